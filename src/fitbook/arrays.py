@@ -1,0 +1,24 @@
+"""The array type, and arithmetic in which an undefined answer is NaN."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike) -> Array:
+    """Divide, giving NaN where the divisor is zero."""
+    return np.asarray(np.asarray(top) / np.where(np.asarray(bottom) == 0, np.nan, bottom))
+
+
+def known_mean(values: Array, axis: int = -1) -> Array:
+    """The mean of the values that are not NaN, or NaN if there are none."""
+    return ratio(np.nansum(values, axis), (~np.isnan(values)).sum(axis))
+
+
+def softmax(logits: Array) -> Array:
+    """Each row of log odds as probabilities."""
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

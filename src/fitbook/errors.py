@@ -1,0 +1,42 @@
+"""What can go wrong, and what is worth saying when nothing did."""
+
+from dataclasses import dataclass
+
+Key = tuple[str | int, ...]
+
+
+class FitbookError(Exception):
+    """A failure that its message explains, so it needs no traceback."""
+
+    exit_code = 1
+
+
+class InputError(FitbookError):
+    """A mistake in the spec, the data, the lesson or the call."""
+
+    exit_code = 2
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A mistake at one key of a spec. The message reads on from the key's name."""
+
+    key: Key
+    message: str
+    addition: str = ""  # Lines of TOML that would mend it.
+
+
+class SpecError(InputError):
+    """Mistakes whose keys are known, but not yet their file and lines."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something a reader of the report should know. Programs can rely on the code."""
+
+    code: str
+    message: str

@@ -1,0 +1,10 @@
+"""Sizes past which fitbook refuses at once. docs/data.md states them."""
+
+FILE_BYTES = 2 * 1024**3
+COLUMNS = 5_000
+CLASSES = 50
+LEVELS = 1_000
+FITS = 100_000
+ENCODED_CELLS = 1_000_000_000
+COEFFICIENTS = 5_000
+SVM_ROWS = 100_000

@@ -1,0 +1,239 @@
+"""The model kinds: their settings, and what each can give.
+
+A kind's estimator is in the module of the same name in `fitbook.models`.
+"""
+
+import itertools
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from fitbook.spec.base import Settings, expecting, setting
+
+
+class Model(Settings):
+    """Settings that every kind takes."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    # What a model scores rows with. A "share" is on the 0 to 1 scale but can leave it.
+    output: ClassVar[Literal["probability", "share", "margin"]] = "probability"
+    handles_missing: ClassVar[bool] = False
+    fits_training_rows: ClassVar[bool] = False  # A high training score is by design.
+    simpler_when_higher: ClassVar[tuple[str, ...]] = ()
+
+    label: str | None = setting(None, "The name shown in the report.")
+    features: list[str] | None = setting(None, "This model's own columns.", min_length=1)
+    sample: int | None = setting(None, "Fit on this many of the training rows.", ge=2)
+    seed: int | None = setting(None, "This model's own seed.", ge=0, lt=2**32)
+    tune: dict[str, list[Any]] = setting({}, "Values to try, as `tune.SETTING = [...]`.")
+
+    def with_settings(self, chosen: dict[str, Any]) -> Self:
+        return self.model_validate(self.model_dump(exclude_unset=True) | chosen | {"tune": {}})
+
+    def candidates(self) -> list[dict[str, Any]]:
+        """Every combination of the values to tune, the simplest model first."""
+        grids = [self._simplest_first(name, values) for name, values in self.tune.items()]
+        return [dict(zip(self.tune, each, strict=True)) for each in itertools.product(*grids)]
+
+    def _simplest_first(self, name: str, values: list[Any]) -> list[Any]:
+        if not all(isinstance(value, int | float) for value in values):
+            return values
+        return sorted(set(values), reverse=name in self.simpler_when_higher)
+
+
+class Weighted(Model):
+    class_weight: Annotated[
+        Literal["balanced"] | dict[str, float] | None,
+        expecting('"balanced" or a weight for each class, such as { yes = 5, no = 1 }'),
+    ] = setting(None, '`"balanced"`, or a table of weights by class.')
+
+
+class Regression(Model):
+    terms: list[str] | None = setting(
+        None, "Names, `a:b`, `a*b` and `a^2`. Default: each feature.", min_length=1
+    )
+
+
+class Baseline(Model):
+    """Always predicts the commonest training class or, given costs, the cheapest."""
+
+    kind = "baseline"
+    title = "Baseline"
+
+
+class Perceptron(Weighted):
+    """Rosenblatt's rule from zero weights, in row order. One per class beyond two classes."""
+
+    kind = "perceptron"
+    title = "Perceptron"
+    output = "margin"
+    rate: float = setting(0.01, "The learning rate.", gt=0)
+    epochs: int = setting(100, "Passes over the training rows.", ge=1, le=100_000)
+    scale: bool = setting(True, "Standardise the numbers first.")
+    shuffle: bool = setting(False, "Put the rows in a seeded random order first.")
+
+
+class NaiveBayes(Model):
+    """Normal densities for numbers and shares for categories, as R's e1071."""
+
+    kind = "naive_bayes"
+    title = "Naive Bayes"
+    handles_missing = True
+    simpler_when_higher = ("laplace",)
+    laplace: float = setting(0.0, "Added to the count of every level.", ge=0)
+
+
+class Logistic(Regression, Weighted):
+    """Logistic regression, as R's glm, and multinomial beyond two classes."""
+
+    kind = "logistic"
+    title = "Logistic regression"
+    simpler_when_higher = ("strength",)
+    penalty: Literal["none", "ridge", "lasso"] = setting(
+        "none", "Shrinks the standardised coefficients. A penalised fit has no p-values."
+    )
+    strength: float = setting(0.01, "The penalty's weight against the mean log loss.", gt=0)
+
+
+class Linear(Regression):
+    """Least squares on a 0/1 outcome, as R's lm. One fit per class beyond two classes."""
+
+    kind = "linear"
+    title = "Linear regression"
+    output = "share"
+
+
+class AnyTree(Model):
+    handles_missing = True
+    simpler_when_higher = ("min_leaf", "min_node", "min_gain", "prune")
+    max_depth: int | None = setting(None, "The most questions on any path.", ge=1, le=200)
+
+
+class Tree(AnyTree, Weighted):
+    """A binary tree grown by Gini impurity (CART)."""
+
+    kind = "tree"
+    title = "Decision tree"
+    min_leaf: int = setting(5, "The fewest training rows in a leaf.", ge=1)
+    min_gain: float = setting(0.0, "The least fall in overall impurity that earns a split.", ge=0)
+    prune: float = setting(0.0, "Prune to the least impurity + prune × leaves.", ge=0)
+
+
+class ErrorTree(AnyTree):
+    """A tree grown by classification error, with one branch for each level of a category."""
+
+    kind = "error_tree"
+    title = "Error tree"
+    min_node: int = setting(2, "The fewest training rows in a node that may be split.", ge=2)
+    min_gain: float = setting(
+        0.0, "A split must lower its node's error by more than this. Below 0, any will do.", ge=-1
+    )
+    prune: float = setting(0.0, "λ: prune to the least error + λ × leaves.", ge=0)
+
+
+class RandomForest(Weighted):
+    """Deep trees, each grown on a bootstrap sample and a random few columns at every split."""
+
+    kind = "random_forest"
+    title = "Random forest"
+    handles_missing = True
+    fits_training_rows = True
+    simpler_when_higher = ("min_leaf",)
+    trees: int = setting(500, "The number of trees.", ge=1, le=100_000)
+    max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
+    min_leaf: int = setting(1, "The fewest training rows in a leaf.", ge=1)
+    split_features: int | None = setting(
+        None, "Columns tried at each split. Default: the square root of their number.", ge=1
+    )
+
+
+class AdaBoost(Weighted):
+    """Small trees in sequence, each weighting the rows that the last ones got wrong (SAMME)."""
+
+    kind = "adaboost"
+    title = "AdaBoost"
+    rounds: int = setting(50, "The number of trees.", ge=1, le=100_000)
+    rate: float = setting(1.0, "Shrinks each tree's vote.", gt=0)
+    max_depth: int = setting(1, "The depth of each tree.", ge=1)
+
+
+class GradientBoosting(Weighted):
+    """scikit-learn's histogram gradient boosting."""
+
+    kind = "gradient_boosting"
+    title = "Gradient boosting"
+    handles_missing = True
+    fits_training_rows = True
+    simpler_when_higher = ("min_leaf",)
+    rounds: int = setting(100, "The number of trees.", ge=1, le=100_000)
+    rate: float = setting(0.1, "Shrinks each tree's step.", gt=0)
+    max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
+    max_leaves: int = setting(31, "The most leaves in a tree.", ge=2)
+    min_leaf: int = setting(20, "The fewest training rows in a leaf.", ge=1)
+
+
+class Neighbours(Model):
+    """A vote among the nearest training rows."""
+
+    kind = "knn"
+    title = "Nearest neighbours"
+    simpler_when_higher = ("k",)
+    k: int = setting(5, "The number of neighbours.", ge=1)
+    scale: bool = setting(True, "Standardise the numbers first.")
+
+
+class SupportVectors(Weighted):
+    """A support vector machine."""
+
+    kind = "svm"
+    title = "Support vector machine"
+    output = "margin"
+    kernel: Literal["radial", "linear", "polynomial"] = setting("radial", "The kernel.")
+    cost: float = setting(1.0, "The price of a row inside the margin.", gt=0)
+    gamma: float | None = setting(None, "The kernel's narrowness. Default: 1 / columns.", gt=0)
+    degree: int = setting(3, "The polynomial kernel's degree.", ge=1, le=10)
+    scale: bool = setting(True, "Standardise the numbers first.")
+
+
+class LinearDiscriminant(Model):
+    """Normal classes that share one covariance matrix, as R's MASS::lda."""
+
+    kind = "lda"
+    title = "LDA"
+
+
+class QuadraticDiscriminant(Model):
+    """Normal classes, each with its own covariance matrix, as R's MASS::qda."""
+
+    kind = "qda"
+    title = "QDA"
+    simpler_when_higher = ("shrink",)
+    shrink: float = setting(0.0, "Moves each covariance toward the identity.", ge=0, le=1)
+
+
+class Imported(Weighted):
+    """Any classifier with scikit-learn's interface, by its dotted name."""
+
+    kind = "sklearn"
+    title = "Classifier"
+    fits_training_rows = True
+    estimator: str = setting(
+        ..., "Such as `sklearn.ensemble.ExtraTreesClassifier`. Other packages need `--allow`."
+    )
+    params: dict[str, Any] = setting({}, "Passed to the class. `tune` may name any of them.")
+    scale: bool = setting(True, "Standardise the numbers first.")
+
+    def with_settings(self, chosen: dict[str, Any]) -> Self:
+        return super().with_settings({"params": self.params | chosen})
+
+    def _simplest_first(self, name: str, values: list[Any]) -> list[Any]:
+        return values  # Only the author knows which is simpler.
+
+
+KINDS: dict[str, type[Model]] = {
+    record.kind: record
+    for record in (
+        Baseline, Perceptron, NaiveBayes, Logistic, Linear, Tree, ErrorTree, RandomForest,
+        AdaBoost, GradientBoosting, Neighbours, SupportVectors, LinearDiscriminant,
+        QuadraticDiscriminant, Imported,
+    )
+}  # fmt: skip

@@ -1,0 +1,118 @@
+"""Settings that are each valid alone but cannot stand together."""
+
+import math
+import re
+from collections.abc import Collection, Iterator
+
+from fitbook import limits
+from fitbook.errors import Key, Problem
+from fitbook.spec.metrics import METRICS
+from fitbook.spec.models import Baseline, Imported, Logistic, Model, Regression, Weighted
+from fitbook.spec.schema import Spec
+from fitbook.spec.views import OfModels, Scores, View
+from fitbook.words import quoted, suggest
+
+
+def check(spec: Spec) -> Iterator[Problem]:
+    yield from _split(spec)
+    yield from _decision(spec)
+    for name, model in spec.models.items():
+        yield from _model(spec, model, ("models", name))
+    if spec.bins:
+        cuts, labels = spec.bins.cuts, spec.bins.labels
+        if cuts != sorted(set(cuts)):
+            yield Problem(("bins", "cuts"), "should rise from each to the next.")
+        if labels is not None and not len(labels) == len(set(labels)) == len(cuts) + 1:
+            yield Problem(("bins", "labels"), f"should give {len(cuts) + 1} different names.")
+    if spec.lesson and spec.view:
+        yield Problem(("view",), "cannot stand beside lesson. Put view blocks in the lesson.")
+    if (fits := count_fits(spec)) > limits.FITS:
+        message = f"need {fits:,} fits, and the limit is {limits.FITS:,}."
+        yield Problem(("models",), f"{message} Use fewer folds, repeats or values to tune.")
+
+
+def check_view(view: View, key: Key, models: list[str]) -> Iterator[Problem]:
+    for name in (view.models or []) if isinstance(view, OfModels) else []:
+        if name not in models:
+            yield Problem((*key, "models"), f"{quoted(name)} is no model. {suggest(name, models)}")
+    for name in (view.metrics or []) if isinstance(view, Scores) else []:
+        if name not in METRICS:
+            yield Problem((*key, "metrics"), _no_metric(name))
+
+
+def check_imports(spec: Spec, allowed: Collection[str]) -> Iterator[Problem]:
+    """Importing a module runs it, so a spec may name only scikit-learn's public modules."""
+    for name, model in spec.models.items():
+        if not isinstance(model, Imported):
+            continue
+        key, package = ("models", name, "estimator"), model.estimator.partition(".")[0]
+        if not re.fullmatch(r"([A-Za-z]\w*\.)+[A-Za-z]\w*", model.estimator):
+            yield Problem(key, 'should be a dotted name, such as "sklearn.svm.LinearSVC".')
+        elif package == "sklearn":
+            if not re.fullmatch(r"sklearn\.(?!conftest|tests|externals)\w+\.\w+", model.estimator):
+                yield Problem(key, "should have the form sklearn.MODULE.CLASS.")
+        elif package not in allowed:
+            message = f"would import {package}, which runs its code."
+            yield Problem(key, f"{message} If you trust it, pass --allow {package}")
+
+
+def tunes_threshold(spec: Spec, model: Model) -> bool:
+    movable = model.output != "margin" and not isinstance(model, Baseline)
+    return movable and spec.decision.threshold == "tuned"
+
+
+def count_fits(spec: Spec) -> int:
+    """How many times an estimator is fitted for the scores."""
+    split, total = spec.split, 0
+    for model in spec.models.values():
+        candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
+        inner = max(candidates, tunes_threshold(spec, model)) * split.inner_folds
+        total += (1 + split.folds * split.repeats) * (1 + inner)
+    return total
+
+
+def _no_metric(name: str) -> str:
+    return f"{quoted(name)} is not a metric. {suggest(name, METRICS)}"
+
+
+def _split(spec: Spec) -> Iterator[Problem]:
+    split = spec.split
+    ways = [way for way in ("test", "test_last", "test_file") if way in split.model_fields_set]
+    if len(ways) > 1:
+        yield Problem(("split", ways[1]), f"cannot stand beside {ways[0]}. Keep one of them.")
+    if split.folds == 1:
+        yield Problem(("split", "folds"), "should be 2 or more, or 0 for none.")
+    if split.repeats > 1 and not split.folds:
+        yield Problem(("split", "repeats"), "needs folds to repeat. Set folds = 5.")
+    if spec.compare.on == "folds" and not split.folds:
+        yield Problem(("compare", "on"), "needs folds. Under [split], set folds = 5.")
+    if spec.compare.on == "test" and not split.has_test:
+        yield Problem(("compare", "on"), "needs test rows. Under [split], set test = 0.2.")
+
+
+def _decision(spec: Spec) -> Iterator[Problem]:
+    add = "needs costs. Under [decision], add costs = { false_positive = 1, false_negative = 5 }"
+    if spec.compare.metric not in METRICS:
+        yield Problem(("compare", "metric"), _no_metric(spec.compare.metric))
+    if spec.compare.metric == "cost" and not spec.decision.costs:
+        yield Problem(("compare", "metric"), add)
+    if spec.decision.threshold == "from_costs" and not spec.decision.costs:
+        yield Problem(("decision", "threshold"), add)
+
+
+def _model(spec: Spec, model: Model, key: Key) -> Iterator[Problem]:
+    metric = METRICS.get(spec.compare.metric)
+    if model.tune and metric and metric.needs == "probability" and model.output != "probability":
+        yield Problem((*key, "tune"), f"cannot go by {metric.phrase}: it has no probabilities.")
+    if isinstance(model, Regression) and model.terms and model.features:
+        yield Problem((*key, "features"), "cannot stand beside terms, which name the columns.")
+    if (
+        isinstance(model, Logistic)
+        and model.penalty == "none"
+        and "penalty" not in model.tune
+        and "strength" in {*model.model_fields_set, *model.tune}
+    ):
+        yield Problem((*key, "strength"), 'needs a penalty. Add penalty = "ridge" or "lasso".')
+    weights = model.class_weight if isinstance(model, Weighted) else None
+    if isinstance(weights, dict) and min(weights.values(), default=1) <= 0:
+        yield Problem((*key, "class_weight"), "should give each class a weight above 0.")

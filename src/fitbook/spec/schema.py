@@ -1,0 +1,154 @@
+"""The keys of a spec."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SerializeAsAny
+
+from fitbook.spec.base import Label, Settings, expecting, setting
+from fitbook.spec.metrics import METRICS, Metric
+from fitbook.spec.models import Model
+from fitbook.spec.views import View
+
+Format = Literal["html", "pdf", "json"]
+
+
+class Read(Settings):
+    """How to read the data file. Rarely needed."""
+
+    encoding: str | None = setting(None, "Default: UTF-8, UTF-16 or Windows-1252.")
+    separator: str | None = setting(
+        None, 'Default: a comma, semicolon, tab, bar or `" "`.', min_length=1, max_length=1
+    )
+    decimal: Literal[".", ","] | None = setting(None, "The decimal mark. Default: from the file.")
+    sheet: str | None = setting(None, "Default: the first sheet that has the target.")
+    missing: list[Label] | None = setting(None, "Further values that mean missing.")
+    names: list[str] | None = setting(None, "Column names, for a file with no header line.")
+
+
+class FillValue(Settings):
+    value: Label
+
+
+class Column(Settings):
+    """How to treat one column."""
+
+    label: str | None = setting(None, "The name shown in the report.")
+    type: Literal["number", "category"] | None = setting(None, "Default: from the values.")
+    reference: Label | None = setting(None, "The level that the others are compared with.")
+    missing: Annotated[
+        Literal["median", "mean", "most_common", "drop_rows", "own_category", "keep"]
+        | FillValue
+        | None,
+        expecting(
+            '"median", "mean", "most_common", "drop_rows", "own_category", "keep" or { value = 0 }'
+        ),
+    ] = setting(None, "What to do with gaps. Default: the training median or commonest level.")
+    flag_missing: bool = setting(False, "Add a 0/1 column that marks the gaps.")
+
+
+class Bins(Settings):
+    """Turns a numeric target into classes."""
+
+    cuts: list[float] = setting(..., "Rising cut points. A value at a cut goes up.", min_length=1)
+    labels: list[Label] | None = setting(None, "One name more than there are cuts.")
+
+
+class Split(Settings):
+    """Which rows train and which test."""
+
+    test: float = setting(0.2, "The share of each class held out. 0 for none.", ge=0, lt=1)
+    test_last: int | None = setting(None, "Hold out this many rows from the end instead.", ge=1)
+    test_file: str | None = setting(None, "Hold out the rows of this file instead.")
+    folds: int = setting(5, "Stratified folds of the training rows. 0 for none.", ge=0)
+    repeats: int = setting(1, "Times to draw the folds afresh.", ge=1)
+    group: str | None = setting(None, "A column whose groups never straddle a split.")
+
+    @property
+    def has_test(self) -> bool:
+        return bool(self.test_last or self.test_file or self.test)
+
+    @property
+    def inner_folds(self) -> int:
+        """The folds that choose a setting or a threshold. Leave-one-out would cost too much."""
+        return min(self.folds, 10) or 5
+
+
+class Costs(Settings):
+    false_positive: float = setting(1.0, "The cost of flagging a negative row.", gt=0)
+    false_negative: float = setting(1.0, "The cost of missing a positive row.", gt=0)
+
+
+class Decision(Settings):
+    """How a probability becomes a class. For two classes."""
+
+    costs: Costs | None = setting(None, "`{ false_positive = 5, false_negative = 1 }`.")
+    threshold: Annotated[
+        Annotated[float, Field(gt=0, lt=1)] | Literal["from_costs", "tuned"],
+        expecting('a number between 0 and 1, "from_costs" or "tuned"'),
+    ] = setting(0.5, "A row is positive above it. Tuning sees training rows only.")
+
+
+class Compare(Settings):
+    """What decides the verdict."""
+
+    metric: str = setting(
+        "accuracy", "It also guides tuning.", json_schema_extra={"enum": list(METRICS)}
+    )
+    on: Literal["test", "folds"] | None = setting(None, "Default: the test rows, if there are any.")
+
+
+class Spec(Settings):
+    """The top of a spec. These keys go above the first table."""
+
+    data: str = setting(..., "CSV, TSV, Excel or Parquet. Paths are relative to the spec.")
+    target: Label = setting(..., "The column to predict.")
+    features: list[str] | None = setting(None, "Default: every usable column.", min_length=1)
+    classes: dict[str, Label] = setting({}, "Names to show. Labels given one name are merged.")
+    positive: Label | None = setting(None, "Default: 1, true or yes, or else the rarer class.")
+    seed: int = setting(0, "Fixes every random choice.", ge=0, lt=2**32)
+    formats: list[Format] = setting(["html"], "What `fitbook build` writes.", min_length=1)
+    title: Label | None = setting(None, "Default: from the target.")
+    subtitle: Label | None = setting(None, "Shown under the title.")
+    author: Label | None = setting(None, "Shown under the title.")
+    course: Label | None = setting(None, "Shown above the title and in the page footer.")
+    date: Label | None = setting(None, "Shown as written.")
+    paper: Literal["a4", "letter"] = setting("a4", "The PDF's paper size.")
+    logo: str | None = setting(None, "A PNG, JPEG or SVG file, shown beside the title.")
+    accent: str = setting("#1f4e79", "The colour of headings.", pattern=r"^#[0-9a-fA-F]{6}$")
+    explain: bool = setting(False, "Add a paragraph on each model and on reading each figure.")
+    lesson: str | None = setting(None, "A Markdown file to use as the body.")
+    bibliography: str | None = setting(None, "A BibTeX or CSL JSON file for the lesson.")
+
+    read: Read = Field(default_factory=Read)
+    bins: Bins | None = None
+    columns: dict[str, Column] = Field(default_factory=dict)
+    split: Split = Field(default_factory=Split)
+    decision: Decision = Field(default_factory=Decision)
+    compare: Compare = Field(default_factory=Compare)
+    models: dict[str, SerializeAsAny[Model]]
+    view: list[SerializeAsAny[View]] = Field(default_factory=list)
+
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.compare.metric]
+
+    @property
+    def compared_on(self) -> Literal["test", "folds"] | None:
+        """The rows behind the verdict, or None when nothing is held out."""
+        default = "test" if self.split.has_test else "folds" if self.split.folds else None
+        return self.compare.on or default  # type: ignore[return-value]
+
+    def model_label(self, name: str) -> str:
+        model = self.models[name]
+        if model.label:
+            return model.label
+        return model.title if name == model.kind else name[:1].upper() + name[1:].replace("_", " ")
+
+    def substance(self) -> dict[str, Any]:
+        """The settings that can change a number, without those that only dress the pages."""
+        dress = {"formats", "title", "subtitle", "author", "course", "date", "paper", "logo",
+                 "accent", "explain", "lesson", "bibliography", "view"}  # fmt: skip
+        settings = self.model_dump(mode="json", exclude=dress)
+        for name, model in self.models.items():
+            settings["models"][name] = {"kind": model.kind} | settings["models"][name]
+        return settings

@@ -1,0 +1,136 @@
+"""TOML text, and the line on which each of its keys stands."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from fitbook.errors import InputError, Key, Problem
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def decode(content: bytes) -> str | None:
+    """The bytes as text, or None if they are in none of the usual encodings."""
+    best = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    return None if best is None else str(best)
+
+
+def read_text(path: Path) -> str:
+    """A spec or a lesson, with plain line ends."""
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if text is None:
+        raise InputError(f"{path}: is not text in a known encoding. Save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
+
+
+def toml_value(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+
+
+def dotted(key: Key) -> str:
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{toml_key(part)}" for part in key)
+    return "".join(parts).lstrip(".")
+
+
+def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """Every value under a table or list that holds no others, with its key."""
+    if isinstance(value, dict | list) and value:
+        for part, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, (*key, part))
+    else:
+        yield key, value
+
+
+@dataclass(frozen=True)
+class Source:
+    """A spec, or a view block that starts `offset` lines into a lesson."""
+
+    name: str
+    text: str = ""
+    offset: int = 0
+
+    def parse(self) -> dict[str, Any]:
+        """The TOML as tables. Every line with a syntax error is reported, not just the first."""
+        lines, mistakes = self.text.split("\n"), list[str]()
+        while len(mistakes) < 10:
+            try:
+                tables = tomllib.loads("\n".join(lines) + "\n")
+            except tomllib.TOMLDecodeError as error:
+                reason, _, place = str(error).rpartition(" (at ")
+                found = re.match(r"line (\d+)", place)
+                number = int(found[1]) if found else len(self.text.rstrip().split("\n"))
+                line = lines[number - 1].strip()
+                mistakes.append(
+                    f"{self.name}:{number + self.offset}: {reason}, in: {line}\n"
+                    f"  {_syntax_mend(reason, line)}"
+                )
+                # Only a whole `key = value` line can be set aside without causing false errors.
+                if not found or "=" not in line or line.count("[") != line.count("]"):
+                    break
+                lines[number - 1] = ""
+            else:
+                if not mistakes:
+                    return tables
+                break
+        raise InputError("\n".join(mistakes))
+
+    def refuse(self, problems: Iterable[Problem]) -> InputError:
+        """One error that gives every problem with its file, line and key."""
+        lines = self._lines()
+        placed = []
+        for problem in problems:
+            key = problem.key
+            line = next((lines[key[:n]] for n in range(len(key), 0, -1) if key[:n] in lines), 0)
+            line += self.offset
+            where = f"{self.name}:{line}" if line else self.name
+            addition = "".join(f"\n  {each}" for each in problem.addition.splitlines())
+            placed.append((line, f"{where}: {dotted(key)} {problem.message}{addition}"))
+        placed.sort(key=lambda each: each[0])
+        return InputError("\n".join(dict.fromkeys(text for _, text in placed)))
+
+    def _lines(self) -> dict[Key, int]:
+        # tomllib keeps no positions. A key starts just after the longest start of the file that
+        # parses without it.
+        lines, found, start = self.text.split("\n")[:1000], dict[Key, int](), 1
+        for end in range(1, len(lines) + 1):
+            try:
+                tables = tomllib.loads("\n".join(lines[:end]))
+            except tomllib.TOMLDecodeError:
+                continue
+            for key, _ in leaves(tables):
+                for length in range(1, len(key) + 1):
+                    found.setdefault(key[:length], start)
+            start = end + 1
+        return found
+
+
+def _syntax_mend(reason: str, line: str) -> str:
+    key, _, value = (part.strip() for part in line.partition("="))
+    if "\\" in line:
+        return "A backslash inside double quotes starts an escape. Use single quotes: 'C:\\data'."
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return 'Use straight quotes ("), not curly ones.'
+    if "twice" in reason or "overwrite" in reason:
+        return "This name is already used above. Remove or rename one of the two."
+    if value in ("True", "False", "TRUE", "FALSE"):
+        return f"Write it in lower case: {key} = {value.lower()}"
+    if re.fullmatch(r"\d*,\d+|\.\d+", value):
+        return f"Write a number with a point and a digit before it: {key} = 0.2"
+    if value and not re.fullmatch(r"""[\w.-]+|["'].*""", key, re.ASCII):
+        return f'A name with spaces, accents or signs needs quotes: "{key}" = {value}'
+    if re.match(r"[^\W\d]|\.+/", value):
+        return f'Text needs quotes: {key} = "{value}"'
+    return "A line is `key = value` or `[table]`. Check the quotes, commas and brackets."

@@ -1,0 +1,294 @@
+"""The views and their settings. A view is drawn by the module of its name in `fitbook.views`."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from fitbook.spec.base import Label, Settings, setting
+
+Point = Annotated[list[float], Field(min_length=2, max_length=2)]
+
+
+class View(Settings):
+    """Settings that every view takes."""
+
+    show: ClassVar[str]
+    heading: ClassVar[str]
+
+    title: str | None = setting(None, 'The heading. `""` gives none, the default in a lesson.')
+    caption: str | None = setting(None, "Replaces the caption of the first figure or table.")
+    label: str | None = setting(
+        None, "Names the first figure or table, for `@fig-LABEL` or `@tbl-LABEL`.",
+        pattern=r"^[A-Za-z][A-Za-z0-9_-]*$",
+    )  # fmt: skip
+    only: Literal["figure", "table"] | None = setting(None, "Show the figures or the tables alone.")
+
+    def columns(self) -> dict[str, list[str]]:
+        """The features that this view names, by the key that names them."""
+        return {}
+
+    def values(self) -> dict[str, dict[str, str]]:
+        """The values that this view gives to features, by the key that gives them."""
+        return {}
+
+
+class OfModels(View):
+    models: list[str] | None = setting(None, "The models to show. Default: all.", min_length=1)
+
+
+class Plane(View):
+    axes: list[str] | None = setting(
+        None, "One or two features. Default: the most telling.", min_length=1, max_length=2
+    )
+
+    def columns(self) -> dict[str, list[str]]:
+        return {"axes": self.axes or []}
+
+
+class Map(Plane, OfModels):
+    hold: dict[str, Label] = setting(
+        {}, "Values for the other features. Default: the training median or commonest level."
+    )
+    rows: Literal["test", "train"] = setting("test", "The points drawn on top.")
+
+    def values(self) -> dict[str, dict[str, str]]:
+        return {"hold": self.hold}
+
+
+class Summary(View):
+    """The verdict in words, and the notes that qualify it."""
+
+    show = "summary"
+    heading = "Verdict"
+
+
+class Comparison(OfModels):
+    """Paired differences, with intervals and adjusted p-values."""
+
+    show = "comparison"
+    heading = "Is the difference real?"
+
+
+class Scores(OfModels):
+    """One table of test, training and cross-validated scores, with the time to fit."""
+
+    show = "scores"
+    heading = "Scores"
+    metrics: list[str] | None = setting(None, "The metrics to list.", min_length=1)
+
+
+class Folds(OfModels):
+    """Each model's score in each fold."""
+
+    show = "folds"
+    heading = "Fold by fold"
+
+
+class Tuning(OfModels):
+    """Training and validation scores along each tuned setting."""
+
+    show = "tuning"
+    heading = "Tuning"
+
+
+class Confusion(OfModels):
+    """Heatmaps of truth against prediction."""
+
+    show = "confusion"
+    heading = "Confusion matrices"
+
+
+class ClassScores(OfModels):
+    """All the figures of caret's confusionMatrix."""
+
+    show = "class_scores"
+    heading = "Scores by class"
+
+
+class Threshold(OfModels):
+    """Precision, recall and cost against the threshold, with a slider in HTML."""
+
+    show = "threshold"
+    heading = "Moving the threshold"
+
+
+class Roc(OfModels):
+    """ROC curves, and the AUC with DeLong's interval."""
+
+    show = "roc"
+    heading = "ROC curves"
+
+
+class PrecisionRecall(OfModels):
+    """Precision against recall."""
+
+    show = "precision_recall"
+    heading = "Precision and recall"
+
+
+class Calibration(OfModels):
+    """Predicted probabilities against what happened."""
+
+    show = "calibration"
+    heading = "Calibration"
+    bins: int | None = setting(None, "Groups of rows. Default: 4 to 10, by size.", ge=2, le=50)
+
+
+class Boundary(Map):
+    """Decision regions, with the test points."""
+
+    show = "boundary"
+    heading = "Decision boundaries"
+
+
+class Probability(Map):
+    """Probability maps, with test points coloured by their own probability."""
+
+    show = "probability"
+    heading = "Predicted probabilities"
+
+
+class Importance(OfModels):
+    """Permutation importance for any model, and a forest's own two measures."""
+
+    show = "importance"
+    heading = "Variable importance"
+    measures: Literal["all", "permutation", "forest"] = setting("all", "Which to show.")
+    repeats: int = setting(10, "Shuffles of each column.", ge=2, le=50)
+    top: int = setting(10, "The most features drawn.", ge=1, le=50)
+
+
+class Coefficients(OfModels):
+    """R's summary for logistic and linear models, and a perceptron's weights."""
+
+    show = "coefficients"
+    heading = "Coefficients"
+
+
+class Deviance(OfModels):
+    """The sequential analysis of deviance, as R's anova(glm)."""
+
+    show = "deviance"
+    heading = "Analysis of deviance"
+    drop_one: bool = setting(False, "Add the test of dropping each term, as R's drop1.")
+
+
+class Disagreement(OfModels):
+    """Where the models differ, and their most confident mistakes."""
+
+    show = "disagreement"
+    heading = "Disagreements and mistakes"
+    top: int = setting(6, "The most mistakes listed.", ge=1, le=200)
+
+
+class Effects(OfModels):
+    """Partial dependence of the prediction on each feature."""
+
+    show = "effects"
+    heading = "Effects"
+    features: list[str] | None = setting(None, "Default: the four most telling.", min_length=1)
+
+    def columns(self) -> dict[str, list[str]]:
+        return {"features": self.features or []}
+
+
+class LearningCurve(OfModels):
+    """Training and validation scores against the number of training rows."""
+
+    show = "learning_curve"
+    heading = "Learning curves"
+
+
+class Subgroups(OfModels):
+    """Scores within each level of a column, with intervals."""
+
+    show = "subgroups"
+    heading = "Subgroups"
+    by: str = setting(..., "Any column with up to 30 values. It need not be a feature.")
+
+
+class Data(View):
+    """Class balance, and what happened to every row and column."""
+
+    show = "data"
+    heading = "The data"
+
+
+class Scatter(Plane):
+    """The training rows by class."""
+
+    show = "scatter"
+    heading = "The training rows"
+    sample: int | None = setting(None, "Draw the rows that a model with this `sample` fits.", ge=2)
+    shade: Literal["gap"] | Annotated[list[Point], Field(min_length=3)] | None = setting(
+        None, 'Corners `[[x, y], ...]` of a region, or `"gap"` for where a dividing line can lie.'
+    )
+
+
+class Sigmoid(View):
+    """The logistic function, with a table of log odds, odds and probabilities."""
+
+    show = "sigmoid"
+    heading = "The sigmoid"
+
+
+class Prediction(OfModels):
+    """Each model's class and probabilities for one row."""
+
+    show = "prediction"
+    heading = "One prediction"
+    row: int | None = setting(None, "A row number of the file. Default: the first test row.", ge=1)
+    given: dict[str, Label] = setting({}, "Values to use instead of a row's.")
+
+    def values(self) -> dict[str, dict[str, str]]:
+        return {"given": self.given}
+
+
+class Training(OfModels):
+    """A perceptron's errors by epoch and its line at some epochs; AdaBoost's error by round."""
+
+    show = "training"
+    heading = "Training"
+    epochs: list[Annotated[int, Field(ge=1)]] = setting(
+        [], "Draw the perceptron's line after these epochs.", max_length=12
+    )
+
+
+class TreeDiagram(OfModels):
+    """A tree as a diagram, in the data's own names and units."""
+
+    show = "tree"
+    heading = "The tree"
+    depth: int = setting(4, "The most levels drawn.", ge=1, le=8)
+
+
+class Splits(View):
+    """Each feature's best first split, and its error."""
+
+    show = "splits"
+    heading = "The first split"
+
+
+class Pruning(OfModels):
+    """A tree's error and cost against its number of leaves."""
+
+    show = "pruning"
+    heading = "Pruning"
+
+
+class Provenance(View):
+    """The data's checksum, the seed, the settings and the versions."""
+
+    show = "provenance"
+    heading = "Provenance"
+
+
+VIEWS: dict[str, type[View]] = {
+    record.show: record
+    for record in (
+        Summary, Comparison, Scores, Folds, Tuning, Confusion, ClassScores, Threshold, Roc,
+        PrecisionRecall, Calibration, Boundary, Probability, Importance, Coefficients, Deviance,
+        Disagreement, Effects, LearningCurve, Subgroups, Data, Scatter, Sigmoid, Prediction,
+        Training, TreeDiagram, Splits, Pruning, Provenance,
+    )
+}  # fmt: skip
