@@ -1,0 +1,1 @@
+"""A file to a `Dataset`: read, type and account for every row and column."""

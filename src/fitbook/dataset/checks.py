@@ -1,0 +1,85 @@
+"""What a spec asks of its data that can be refused before any fitting."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from fitbook import limits
+from fitbook.dataset.records import Dataset
+from fitbook.dataset.sheet import as_text
+from fitbook.errors import Key, Problem
+from fitbook.spec.models import Model, Regression, SupportVectors, Weighted
+from fitbook.spec.schema import Spec
+from fitbook.spec.views import Map, Prediction, Subgroups, View
+from fitbook.words import match, quoted, suggest
+
+MOST_SUBGROUPS = 30
+
+
+def check_spec(spec: Spec, data: Dataset) -> Iterator[Problem]:
+    units = len(data.train if data.groups is None else np.unique(data.groups[data.train]))
+    if spec.split.folds > units:
+        kind = "rows" if data.groups is None else "groups"
+        yield Problem(("split", "folds"), f"cannot be more than the {units} training {kind}.")
+    for name, model in spec.models.items():
+        yield from _model(name, model, data)
+
+
+def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
+    names = [feature.name for feature in data.features]
+    given = view.values()
+    for setting, wanted in (view.columns() | {k: list(v) for k, v in given.items()}).items():
+        for name in wanted:
+            if (place := data.place(name)) is None:
+                message = f"{quoted(name)} is not a feature of any model. {suggest(name, names)}"
+                yield Problem((*key, setting), message)
+            elif setting in given:
+                try:
+                    data.features[place].parse(given[setting][name])
+                except ValueError as error:
+                    yield Problem((*key, setting, name), str(error))
+        if len(set(data.places(wanted))) < len(data.places(wanted)):
+            yield Problem((*key, setting), "names one feature twice.")
+    if isinstance(view, Map) and {*data.places(view.axes or [])} & {*data.places([*view.hold])}:
+        yield Problem((*key, "hold"), "cannot hold a feature that is on an axis.")
+    if isinstance(view, Map) and len(view.hold) >= len(names):
+        yield Problem((*key, "hold"), "leaves no feature for an axis.")
+    if isinstance(view, Prediction) and view.row and view.row not in data.rows:
+        message = f"{view.row} is not among the rows used, {data.rows.min()} to {data.rows.max()}."
+        yield Problem((*key, "row"), message)
+    if isinstance(view, Subgroups):
+        columns = [column.name for column in data.columns]
+        if (place := match(view.by, columns)) is None:
+            message = f"{quoted(view.by)} is not a column. {suggest(view.by, columns)}"
+            yield Problem((*key, "by"), message)
+        elif len(as_text(data.columns[place].cells).values) > MOST_SUBGROUPS:
+            yield Problem((*key, "by"), f"{quoted(view.by)} has over {MOST_SUBGROUPS} values.")
+
+
+def _model(name: str, model: Model, data: Dataset) -> Iterator[Problem]:
+    key = ("models", name)
+    features = {data.features[place].name: data.features[place] for place in data.inputs[name]}
+    terms = data.terms.get(name) or [((column, 1),) for column in features]
+    width = sum(math.prod(len(features[c].levels or "1") for c, _ in term) for term in terms)
+    rows = min(model.sample or len(data.train), len(data.train))
+    if rows * width > limits.ENCODED_CELLS:
+        size = f"{rows:,} rows by {width:,} encoded columns"
+        yield Problem(key, f"needs {size}; the limit is {limits.ENCODED_CELLS:,} cells.")
+    coefficients = width * (len(data.labels) - 1)
+    if isinstance(model, Regression) and coefficients > limits.COEFFICIENTS:
+        yield Problem(
+            key, f"has {coefficients:,} coefficients; the limit is {limits.COEFFICIENTS:,}."
+        )
+    if isinstance(model, SupportVectors) and rows > limits.SVM_ROWS:
+        yield Problem(key, f"is limited to {limits.SVM_ROWS:,} rows. Add sample = 20000")
+    if model.sample and model.sample < len(data.labels):
+        yield Problem((*key, "sample"), f"needs a row for each of the {len(data.labels)} classes.")
+    for column in {c for term in terms for c, power in term if power > 1 and features[c].levels}:
+        yield Problem((*key, "terms"), f"cannot raise the category {quoted(column)} to a power.")
+    weights = [model.class_weight] if isinstance(model, Weighted) else []
+    for table in [*weights, *model.tune.get("class_weight", [])]:
+        for label in table if isinstance(table, dict) else ():
+            if data.find_class(label) is None:
+                message = f"is not a class. {suggest(label, data.labels)}"
+                yield Problem((*key, "class_weight", label), message)

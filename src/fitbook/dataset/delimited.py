@@ -1,0 +1,206 @@
+"""CSV and its relatives. We find the header and the dialect; pandas' C parser does the rest."""
+
+import csv
+import io
+import itertools
+import re
+import warnings
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitbook.dataset.numbers import NUMBER_GAP_MARKS, PLAIN, decimal_mark
+from fitbook.dataset.sheet import (
+    HEADER_SEARCH_ROWS,
+    Cells,
+    Sheet,
+    Text,
+    checked_names,
+    is_header,
+    no_header,
+)
+from fitbook.errors import InputError, Note
+from fitbook.spec.schema import Read
+from fitbook.words import count, loose
+
+SEPARATORS = (",", ";", "\t", "|", " ")
+SAMPLE_CELLS = 20_000
+csv.field_size_limit(2**31 - 1)
+
+
+def read_delimited(
+    source: str, content: bytes, read: Read, target: str, as_text: Collection[str]
+) -> Sheet:
+    """The table in UTF-8 `content`. Columns whose loose names are in `as_text` stay text."""
+    separator, above, header = _find_header(source, content, read, target)
+    stream = io.BytesIO(content)
+    first_line = above + (read.names is None)
+    for _ in range(first_line):
+        stream.readline()
+    if read.names is None:  # A header cell may hold line breaks.
+        for _ in range("".join(header).count("\n")):
+            stream.readline()
+    body = stream.read()
+    sample = list(itertools.islice(_records(body, separator), max(SAMPLE_CELLS // len(header), 50)))
+    sample = [row for row in sample if any(cell.strip() for cell in row)]
+    if not sample:
+        raise InputError(f"{source}: has no rows under its header.")
+    if all(len(row) == len(header) + 1 for row in sample):
+        if not any(row[-1].strip() for row in sample):
+            header = [*header, ""]
+        elif read.names is None and all(row[0].strip().isdigit() for row in sample):
+            header = ["", *header]  # R's write.table gives the row numbers no header cell.
+    while not header[-1].strip() and all(len(row) < len(header) for row in sample):
+        header = header[:-1]
+    names = checked_names(source, header)
+
+    seen = [list(column) for column in itertools.zip_longest(*sample, fillvalue="")]
+    usual = None if separator == ";" else "."
+    decimal = read.decimal or decimal_mark(itertools.chain(*seen), usual)
+    plain = [
+        place
+        for place, (name, cells) in enumerate(zip(names, seen, strict=False))
+        if loose(name) not in as_text and _is_plain(cells, decimal)
+    ]
+    columns = _parse(source, body, separator, len(names), plain, decimal, first_line)
+    size = len(columns[0].codes if isinstance(columns[0], Text) else columns[0])
+    skipped = [line for line in content[:100_000].split(b"\n")[:above] if line.strip(b",;\t| ")]
+    message = f"Skipped {count(len(skipped), 'line')} above the header of {source}."
+    return Sheet(
+        source,
+        names,
+        columns,
+        rows=np.arange(size) + first_line + 1,
+        decimal=decimal,
+        na_among_numbers=any("NA" in seen[place] for place in plain),
+        na_is_bare=b'"NA"' not in body and _quotes_all_text(body, separator),
+        notes=(Note("lines-skipped", message),) if skipped else (),
+    )
+
+
+def _records(content: bytes, separator: str) -> Iterator[list[str]]:
+    lines: Iterator[str] = (line.decode() for line in io.BytesIO(content))
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _find_header(
+    source: str, content: bytes, read: Read, target: str
+) -> tuple[str, int, list[str]]:
+    """The separator, the number of lines above the header, and the header."""
+    separators = (read.separator,) if read.separator else SEPARATORS
+    lines = list(itertools.islice(io.BytesIO(content), HEADER_SEARCH_ROWS))
+    if read.names is not None:
+        first = next((line for line in lines if line.strip()), b"")
+        rows = {each: next(_records(first, each), []) for each in separators}
+        best = min(rows, key=lambda each: abs(len(rows[each]) - len(read.names or ())))
+        return best, int(is_header(rows[best], target)), read.names
+
+    # Spaces come last, or a title that mentions the target would pass for the header.
+    found, tried = [], []
+    for separator in separators:
+        if separator == " " and found:
+            break
+        for above in range(len(lines)):
+            rows_here = _records(b"".join(lines[above : above + 20]), separator)
+            cells = next(rows_here, [])
+            tried += [cells] if separator != " " or not any(len(row) > 1 for row in tried) else []
+            if is_header(cells, target):
+                below = next((row for row in rows_here if any(map(str.strip, row))), cells)
+                # A line such as "Target:,result" names the target but is narrower than the table.
+                fits = sum(map(bool, cells)) + 1 >= sum(map(bool, below)) and len(below) > 1
+                narrow = sum(map(bool, cells)) < sum(map(bool, below)) and is_header(below, target)
+                if separator != " " or fits:
+                    found.append((not fits or narrow, above, separator, cells))
+    if not found:
+        raise no_header(source, target, tried)
+    _, above, separator, cells = min(found, key=lambda each: each[:2])
+    return separator, above, cells
+
+
+def _is_plain(cells: list[str], decimal: str | None) -> bool:
+    known = [cell for cell in cells if cell not in NUMBER_GAP_MARKS]
+    if decimal is None and any("." in cell for cell in known):
+        return False
+    return bool(known) and all(map(PLAIN[decimal or "."].fullmatch, known))
+
+
+def _quotes_all_text(body: bytes, separator: str) -> bool:
+    head = body[:20_000].rpartition(b"\n")[0].decode(errors="ignore")
+    bare = re.split(f"[\n{re.escape(separator)}]", re.sub(r'"[^"]*"', "", head))
+    words = {cell for cell in bare if re.match(r"[^\W\d]", cell)}
+    return '"' in head and words <= {"NA", "TRUE", "FALSE", "Inf", "NaN"}
+
+
+def _parse(
+    source: str,
+    body: bytes,
+    separator: str,
+    width: int,
+    plain: list[int],
+    decimal: str | None,
+    first_line: int,
+) -> list[Cells]:
+    def parse(numbers: list[int], **options: Any) -> pd.DataFrame:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            warnings.simplefilter("error", pd.errors.ParserWarning)
+            return pd.read_csv(
+                io.BytesIO(body),
+                sep=r"\s+" if separator == " " else separator,
+                names=range(width),
+                index_col=False,
+                dtype={place: object for place in range(width) if place not in numbers},
+                keep_default_na=False,
+                na_values={p: NUMBER_GAP_MARKS if p in numbers else [""] for p in range(width)},
+                decimal=decimal or ".",
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                **options,
+            )
+
+    try:
+        frame = parse(plain)
+    except (pd.errors.ParserError, pd.errors.ParserWarning):
+        _refuse_ragged_rows(source, body, separator, width, first_line)
+        try:  # The surplus cells are all empty.
+            frame = parse(plain, usecols=range(width))
+        except ValueError as error:
+            raise InputError(f"{source}: cannot be read as a table: {error}") from None
+    # pandas pads a short row and lets an open quote swallow lines. Look only if either may be so.
+    lines = body.count(b"\n") + (not body.endswith(b"\n"))
+    full = b'"' not in body and body.count(separator.encode()) == lines * (width - 1)
+    if len(frame) != lines or (not full and frame[width - 1].isna().any()):
+        _refuse_ragged_rows(source, body, separator, width, first_line)
+
+    if late_text := [place for place in plain if frame[place].dtype.kind not in "iuf"]:
+        frame[late_text] = parse([], usecols=late_text)
+    return [
+        frame[place].to_numpy(float)
+        if frame[place].dtype.kind in "iuf"
+        else Text.of(frame[place].to_numpy())
+        for place in range(width)
+    ]
+
+
+def _refuse_ragged_rows(
+    source: str, body: bytes, separator: str, width: int, first_line: int
+) -> None:
+    for number, row in enumerate(_records(body, separator), first_line + 1):
+        if len(row) < width and any(map(str.strip, row)):
+            mend = "Complete the row or remove it."
+        elif len(row) > width and any(map(str.strip, row[width:])):
+            mend = f"A value that holds {separator!r} needs double quotes around it."
+        else:
+            mend = ""
+        swallowed = [cell for cell in row if "\n" in cell]
+        if any(cell.split("\n")[1].count(separator) >= max(width - 1, 2) for cell in swallowed):
+            raise InputError(f'{source}: row {number} opens a quote (") and does not close it.')
+        if mend:
+            raise InputError(
+                f"{source}: row {number} has {count(len(row), 'value')} where the table has "
+                f"{width} columns: {separator.join(row)[:80]}\n  {mend}"
+            )

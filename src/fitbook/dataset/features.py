@@ -1,0 +1,124 @@
+"""Each column as a feature, or the reason why it is not one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fitbook import limits
+from fitbook.arrays import Array
+from fitbook.dataset.columns import is_dates, typed
+from fitbook.dataset.judge import unusable
+from fitbook.dataset.records import MISSING_LEVEL, ColumnAccount, Feature
+from fitbook.dataset.requests import Requests
+from fitbook.dataset.sheet import Cells, Sheet, Text, gaps
+from fitbook.dataset.spelling import find_level, reordered, tidy_levels
+from fitbook.errors import InputError, Key, Note, Problem, SpecError
+from fitbook.spec.schema import Column, FillValue, Spec
+from fitbook.spec.source import toml_key
+from fitbook.words import quoted, suggest
+
+NOT_ASKED = "the spec does not ask for it"
+
+
+def read_column(
+    name: str, cells: Cells, sheet: Sheet, spec: Spec, setting: Column
+) -> tuple[Cells, list[Note]]:
+    wanted = setting.type or ("category" if setting.reference is not None else None)
+    cells, notes = typed(name, cells, sheet, wanted)
+    if isinstance(cells, Text) and len(cells.values) <= 2 * limits.LEVELS:
+        cells, spelling = tidy_levels(name, cells, sheet, guess_na=spec.read.missing is None)
+        notes += spelling
+    return cells, notes
+
+
+def account_for(
+    name: str, cells: Cells, sheet: Sheet, spec: Spec, asked: Requests, train: Array, truth: Array
+) -> tuple[ColumnAccount, bool, list[Note]]:
+    """The column's account, whether models use it without naming it, and notes."""
+    setting = asked.setting(name)
+    by_default = asked.shared is None and any(model not in asked.own for model in spec.models)
+    named = name in asked.named_at
+    try:
+        cells, notes = read_column(name, cells, sheet, spec, setting)
+    except InputError:
+        if named or (by_default and name and name != asked.group):
+            raise
+        notes = []
+
+    if name == asked.group:
+        reason = "it groups the rows"
+    elif not by_default:
+        reason = NOT_ASKED
+    elif setting.type or setting.reference is not None:
+        reason = None
+    else:
+        reason = unusable(name, cells, train, truth)
+    missing = int(gaps(cells).sum())
+    if reason and not named:
+        said = f"Left out {quoted(name) if name else 'a column'}: {reason}."
+        notes = [] if reason == NOT_ASKED else [Note("column-left-out", said)]
+        return ColumnAccount(name, "left_out", missing, cells, reason), False, notes
+
+    _refuse_unusable(
+        name, cells, setting, train, asked.named_at.get(name) or asked.settings_at.get(name, ())
+    )
+    account = ColumnAccount(
+        name, "category" if isinstance(cells, Text) else "number", missing, cells
+    )
+    return account, reason is None, notes
+
+
+def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Feature, Array]:
+    """The feature, with its rule for gaps checked, and its values."""
+    cells, rule = account.cells, setting.missing
+    feature = Feature(
+        account.name, setting.label or account.name, flag_missing=setting.flag_missing
+    )
+    if not isinstance(cells, Text):
+        if rule == "own_category":
+            mend = 'is for categories. Use flag_missing = true, or add type = "category".'
+            raise SpecError(Problem((*key, "missing"), f'"own_category" {mend}'))
+        values = cells
+    else:
+        if rule in ("mean", "median"):
+            mend = 'is for numbers. Use "most_common" or "own_category".'
+            raise SpecError(Problem((*key, "missing"), f'"{rule}" {mend}'))
+        levels = list(cells.values)
+        if setting.reference is not None:
+            if (place := find_level(setting.reference, levels)) is None:
+                message = f"{quoted(setting.reference)} is not a level."
+                offer = suggest(setting.reference, levels)
+                raise SpecError(Problem((*key, "reference"), f"{message} {offer}"))
+            levels.insert(0, levels.pop(place))
+        rule = FillValue(value=MISSING_LEVEL) if rule == "own_category" else rule
+        if isinstance(rule, FillValue) and find_level(rule.value, levels) is None:
+            levels.append(rule.value)
+        codes = reordered(cells, levels).codes
+        values = np.where(codes < 0, np.nan, codes)
+        feature = replace(feature, levels=tuple(levels), missing="most_common")
+
+    if isinstance(rule, FillValue):
+        try:
+            return replace(feature, missing=feature.parse(rule.value)), values
+        except ValueError as error:
+            raise SpecError(Problem((*key, "missing"), str(error))) from None
+    if rule in ("median", "mean", "most_common", "keep"):
+        feature = replace(feature, missing=rule)
+    return feature, values
+
+
+def _refuse_unusable(name: str, cells: Cells, setting: Column, train: Array, key: Key) -> None:
+    if gaps(cells)[train].all():
+        fault = "it has no values in the training rows."
+    elif is_dates(cells) and setting.type is None:
+        fault = (
+            "it holds dates. Derive a number, such as the year, in the file, or add under "
+            f'[columns]: {toml_key(name)} = {{ type = "category" }}'
+        )
+    elif isinstance(cells, Text) and len(cells.values) > limits.LEVELS:
+        fault = f"it has {len(cells.values):,} levels, and the limit is {limits.LEVELS:,}."
+    elif not isinstance(cells, Text) and max(np.nanmax(cells), -np.nanmin(cells)) > 1e30:
+        fault = "it has values beyond 1e30. Rescale it, or list the value under [read] missing."
+    else:
+        return
+    raise SpecError(Problem(key or ("data",), f"cannot use {quoted(name)}: {fault}"))

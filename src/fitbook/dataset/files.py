@@ -1,0 +1,154 @@
+"""A data file of any supported type, or a DataFrame, as a `Sheet`."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitbook import limits
+from fitbook.dataset.delimited import read_delimited
+from fitbook.dataset.numbers import GAP_MARKS, decimal_mark
+from fitbook.dataset.sheet import (
+    HEADER_SEARCH_ROWS,
+    Cells,
+    Sheet,
+    Text,
+    cell_text,
+    checked_names,
+    gaps,
+    is_header,
+    no_header,
+)
+from fitbook.errors import InputError, Note, Problem, SpecError
+from fitbook.spec.schema import Read
+from fitbook.spec.source import decode
+from fitbook.words import match, quoted, suggest
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def read_sheet(
+    data: Path | pd.DataFrame, read: Read, target: str, as_text: Collection[str] = ()
+) -> Sheet:
+    """The table, without its empty rows, and with every mark for "missing" made a gap."""
+    if not isinstance(data, Path):
+        sheet = _from_frame("the DataFrame", data, read)
+    elif data.suffix.lower() in WORKBOOKS:
+        sheet = _read_workbook(data, read, target)
+    elif data.suffix.lower() in (".parquet", ".pq"):
+        sheet = _read_parquet(data, read)
+    else:
+        sheet = read_delimited(data.name, _read_utf8(data, read), read, target, as_text)
+
+    empty = [gaps(cells) for cells in sheet.columns]
+    kept = [n for n, name in enumerate(sheet.names) if name or not empty[n].all()]
+    marks = {*GAP_MARKS, *(read.missing or ())}
+    sheet = replace(
+        sheet,
+        names=[sheet.names[n] for n in kept],
+        columns=[_without(sheet.columns[n], marks) for n in kept],
+    )
+    filled = ~np.logical_and.reduce(empty)
+    if not filled.any():
+        raise InputError(f"{sheet.source}: has no rows under its header.")
+    return sheet if filled.all() else sheet[filled]
+
+
+def _without(cells: Cells, marks: set[str]) -> Cells:
+    codes = [float(mark) for mark in marks if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+    if not isinstance(cells, Text):
+        return np.where(np.isin(cells, codes), np.nan, cells) if codes else cells
+    if marks.isdisjoint(cells.values):
+        return cells
+    return cells.renamed(["" if value in marks else value for value in cells.values])
+
+
+def _read_utf8(path: Path, read: Read) -> bytes:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            chunks, size = [], 0
+            while chunk := file.read(2**26):
+                chunks.append(chunk)
+                if (size := size + len(chunk)) > limits.FILE_BYTES:
+                    raise InputError(f"{path.name}: unpacks to more than the limit of 2 GiB.")
+        content = b"".join(chunks)
+        text = content.decode(read.encoding) if read.encoding else decode(content)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path.name}: cannot be read: {error}") from None
+    except (UnicodeError, LookupError) as error:
+        raise SpecError(Problem(("read", "encoding"), f"does not fit: {error}")) from None
+    if text is None or "\0" in text[:10_000]:
+        raise InputError(
+            f"{path.name}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or "
+            'name its encoding in the spec: [read] encoding = "cp1252" (or "cp1251", "shift_jis")'
+        )
+    content = text.removeprefix("\ufeff").rstrip("\x1a").encode()
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def _read_parquet(path: Path, read: Read) -> Sheet:
+    import pyarrow
+
+    try:
+        return _from_frame(path.name, pd.read_parquet(path), read)
+    except (OSError, pyarrow.ArrowException) as error:
+        raise InputError(f"{path.name}: cannot be read as Parquet: {error}") from None
+
+
+def _read_workbook(path: Path, read: Read, target: str) -> Sheet:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    tried: list[list[str]] = []
+    try:
+        book = CalamineWorkbook.from_path(path)
+        titles = book.sheet_names
+        if read.sheet is not None:
+            if (place := match(read.sheet, titles)) is None:
+                message = f"{quoted(read.sheet)} is not a sheet. {suggest(read.sheet, titles)}"
+                raise SpecError(Problem(("read", "sheet"), message))
+            titles = [titles[place]]
+        for title in titles:
+            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            head = [[cell_text(cell) for cell in row] for row in rows[:HEADER_SEARCH_ROWS]]
+            tried += head
+            start = next((n + 1 for n, row in enumerate(head) if is_header(row, target)), 0)
+            if start or (read.names and rows):
+                sheet = _from_rows(path.name, read.names or head[start - 1], rows, start, read)
+                note = Note("sheet", f"Read the sheet {quoted(title)} of {path.name}.")
+                return replace(sheet, notes=(note,) if len(titles) > 1 else ())
+    except (CalamineError, OSError) as error:
+        raise InputError(f"{path.name}: cannot be read as a workbook: {error}") from None
+    raise no_header(path.name, target, tried)
+
+
+def _from_rows(source: str, names: list[str], rows: list[Any], start: int, read: Read) -> Sheet:
+    if len(names) != len(rows[0]):
+        raise SpecError(Problem(("read", "names"), f"should name {len(rows[0])} columns."))
+    cells = [
+        [None if cell == "" else str(cell).upper() if type(cell) is bool else cell for cell in row]
+        for row in rows[start:]
+    ]
+    return _from_frame(source, pd.DataFrame(cells, columns=names), read, first_row=start + 1)
+
+
+def _from_frame(source: str, frame: pd.DataFrame, read: Read, first_row: int = 1) -> Sheet:
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    names = checked_names(source, map(cell_text, frame.columns))
+    columns: list[Cells] = []
+    for _, column in frame.items():
+        column = column.infer_objects()
+        if column.dtype.kind in "iuf" and not isinstance(column.dtype, pd.CategoricalDtype):
+            columns.append(column.to_numpy(float, na_value=np.nan))
+        else:
+            nested = column.dtype == object and any(map(pd.api.types.is_list_like, column))
+            columns.append(Text.of(column.map(str, na_action="ignore") if nested else column))
+    texts = [value for cells in columns if isinstance(cells, Text) for value in cells.values[:500]]
+    decimal = read.decimal or decimal_mark(texts, ".")
+    return Sheet(source, names, columns, np.arange(len(frame)) + first_row, decimal)

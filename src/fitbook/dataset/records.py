@@ -1,0 +1,91 @@
+"""What a data set is, once it has been read."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from fitbook.arrays import Array
+from fitbook.dataset.sheet import Cells
+from fitbook.dataset.spelling import find_level, label_value
+from fitbook.errors import Note
+from fitbook.spec.terms import Term
+from fitbook.words import match, quoted, significant, suggest
+
+MISSING_LEVEL = "(missing)"
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column that some model learns from. A category's values are positions in `levels`."""
+
+    name: str
+    label: str
+    levels: tuple[str, ...] | None = None
+    missing: Literal["median", "mean", "most_common", "keep"] | float = "median"
+    flag_missing: bool = False
+
+    def show(self, value: float) -> str:
+        if np.isnan(value):
+            return "missing"
+        return self.levels[int(value)] if self.levels else significant(value)
+
+    def parse(self, text: str) -> float:
+        """The value that a spec means by this text. Raises `ValueError` if there is none."""
+        value = find_level(text, self.levels) if self.levels else label_value(text)
+        if value is None:
+            wanted = f"a level. {suggest(text, self.levels)}" if self.levels else "a number."
+            raise ValueError(f"{quoted(text)} is not {wanted}")
+        return float(value)
+
+
+@dataclass(frozen=True)
+class ColumnAccount:
+    """One column of the file, over the rows used and before any filling."""
+
+    name: str
+    role: Literal["number", "category", "left_out"]
+    missing: int
+    cells: Cells
+    reason: str | None = None  # Why it is left out.
+
+
+@dataclass(frozen=True)
+class Dataset:
+    source: str
+    target: str
+    target_label: str
+    labels: tuple[str, ...]  # The classes as the file has them,
+    class_names: tuple[str, ...]  # and as the report shows them.
+    positive: int | None  # None with more than two classes.
+    features: tuple[Feature, ...]
+    values: Array  # Rows by features, with NaN for a gap.
+    truth: Array  # Positions in `labels`.
+    rows: Array  # Row numbers in the file.
+    groups: Array | None
+    train: Array  # Positions of the training rows,
+    test: Array  # and of the test rows.
+    inputs: dict[str, tuple[int, ...]]  # The features of each model.
+    terms: dict[str, list[Term]]  # For the models that give terms.
+    columns: tuple[ColumnAccount, ...]
+    rows_read: int
+    dropped: dict[str, int]  # Rows, by the column in which they had a gap.
+    notes: tuple[Note, ...]
+
+    def place(self, name: str) -> int | None:
+        """The position of the feature that a spec means by this name."""
+        return match(name, [feature.name for feature in self.features])
+
+    def places(self, names: list[str]) -> list[int]:
+        return [place for name in names if (place := self.place(name)) is not None]
+
+    def row_with(self, row: Array, values: dict[str, str]) -> Array:
+        """A copy of a row with some values replaced, as a view's `hold` gives them."""
+        row = row.copy()
+        for place, text in zip(self.places(list(values)), values.values(), strict=True):
+            row[place] = self.features[place].parse(text)
+        return row
+
+    def find_class(self, label: str) -> int | None:
+        place = find_level(label, self.labels)
+        return find_level(label, self.class_names) if place is None else place

@@ -1,0 +1,115 @@
+"""A table as its file holds it, before any column is given a role."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitbook import limits
+from fitbook.arrays import Array
+from fitbook.errors import InputError, Note, Problem, SpecError
+from fitbook.words import listing, loose, plain_number, quoted, suggest
+
+HEADER_SEARCH_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Text:
+    """A column of text: row i holds `values[codes[i]]`, or nothing where the code is -1."""
+
+    codes: Array
+    values: list[str]
+
+    @staticmethod
+    def of(cells: Any) -> "Text":
+        codes, values = pd.factorize(cells)
+        return Text(codes, values.tolist()).renamed([cell_text(v) for v in values.tolist()])
+
+    def renamed(self, names: Sequence[str]) -> "Text":
+        """Each value under a new name. Equal names merge, and "" is a gap."""
+        codes, values = pd.factorize(np.array([name or None for name in names], dtype=object))
+        return Text(np.append(codes, -1)[self.codes], values.tolist())
+
+    def counts(self) -> Array:
+        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+
+    def __getitem__(self, rows: Array) -> "Text":
+        kept = Text(self.codes[rows], self.values)
+        used = kept.counts() > 0
+        if used.all():
+            return kept
+        return kept.renamed([v if u else "" for v, u in zip(self.values, used, strict=True)])
+
+
+Cells = Array | Text  # An array holds floats, with NaN for a gap.
+
+
+def gaps(cells: Cells) -> Array:
+    return np.asarray(cells.codes < 0 if isinstance(cells, Text) else np.isnan(cells))
+
+
+def as_text(cells: Cells) -> Text:
+    return cells if isinstance(cells, Text) else Text.of(cells)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, float):
+        return plain_number(value)
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return str(value)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    source: str
+    names: list[str]
+    columns: list[Cells]
+    rows: Array  # Each row's number, as a spreadsheet shows it.
+    decimal: str | None = "."  # How to read 1.234 and 1,234. None if the file does not show.
+    na_among_numbers: bool = False
+    na_is_bare: bool = False  # Text is quoted and NA is not, as R writes a gap.
+    notes: tuple[Note, ...] = ()
+
+    def __getitem__(self, rows: Array) -> "Sheet":
+        return replace(self, columns=[cells[rows] for cells in self.columns], rows=self.rows[rows])
+
+
+def is_header(cells: Sequence[str], target: str) -> bool:
+    """A header has the target for a cell. A title that is only the target's name does not count."""
+    names = [loose(cell) for cell in cells if cell.strip()]
+    return len(names) > 1 and loose(target) in names
+
+
+def no_header(source: str, target: str, rows: Iterable[Sequence[str]]) -> InputError:
+    """The error for a target that none of these rows names."""
+    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    likely = max(filled, key=len, default=[])
+    if not likely:
+        return InputError(f"{source}: is empty.")
+    if any(row and loose(row[0]) == loose(target) for row in filled):
+        return InputError(
+            f"{source}: has no column besides {quoted(target)}, so there is nothing to learn from."
+        )
+    message = f"{quoted(target)} is not a column of {source}. {suggest(target, likely)}"
+    if any(cell.lstrip("-")[:1].isdigit() for cell in likely):
+        message += ' If the file has no header line, add under [read]: names = ["...", "..."]'
+    return SpecError(Problem(("target",), message))
+
+
+def checked_names(source: str, cells: Iterable[str]) -> list[str]:
+    names = [" ".join(cell.replace("\ufeff", "").split()) for cell in cells]
+    if len(names) > limits.COLUMNS:
+        raise InputError(f"{source}: has {len(names):,} columns; the limit is {limits.COLUMNS:,}.")
+    if twice := [name for name, times in Counter(names).items() if name and times > 1]:
+        raise InputError(
+            f"{source}: has a duplicate header: {listing(map(quoted, twice))}. "
+            "Give each column a name of its own."
+        )
+    return names

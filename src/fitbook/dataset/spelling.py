@@ -1,0 +1,97 @@
+"""The levels of a category or a target: which spellings are one level, and in what order."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+import numpy as np
+
+from fitbook.dataset.numbers import PLAIN
+from fitbook.dataset.sheet import Sheet, Text
+from fitbook.errors import Note
+from fitbook.words import count, listing, match, plain_number, quoted
+
+# Words whose capitals never make another class.
+CASELESS = {"yes", "no", "true", "false", "male", "female", "positive", "negative"}
+STRAY_SHARE = 0.25
+
+
+def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[Text, list[Note]]:
+    """The column with stray spellings merged and its levels sorted, numbers by value."""
+    notes: list[Note] = []
+    if guess_na and "NA" in cells.values:
+        cells = _settle_na(name, cells, sheet, notes)
+    values = [label_value(value) for value in cells.values]
+    numeric = None not in values
+    keys = values if numeric else [_spelling(value) for value in cells.values]
+    counts, spellings = cells.counts(), defaultdict(list)
+    for place in np.argsort(-counts, kind="stable"):
+        spellings[keys[place]].append(place)
+
+    names = list(cells.values)
+    for key, places in spellings.items():
+        usual, strays = cells.values[places[0]], places[1:]
+        others = listing(quoted(cells.values[place]) for place in strays)
+        if isinstance(key, float):
+            if re.fullmatch(r"0\d+", usual) or abs(key) >= 2**53:
+                continue  # 007 and 7 are different codes.
+            usual = plain_number(key) if re.search("[.,]", usual) else usual
+        elif not strays:
+            continue
+        elif key in CASELESS or (
+            len(spellings) > 1
+            and (len(usual) > 2 or len(places) == 2)
+            and counts[strays].sum() <= STRAY_SHARE * counts[places[0]]
+        ):
+            rows = count(counts[strays].sum(), "row")
+            notes.append(
+                Note("spellings-merged", f"{name}: read {others} as {quoted(usual)} ({rows}).")
+            )
+        else:
+            message = f"{name}: kept {others} apart from {quoted(usual)}; they differ only in case."
+            notes.append(Note("spellings-kept", message))
+            continue
+        for place in places:
+            names[place] = usual
+    cells = cells.renamed(names)
+    levels = sorted(cells.values, key=lambda level: (label_value(level) if numeric else 0, level))
+    return reordered(cells, levels), notes
+
+
+def reordered(cells: Text, levels: list[str]) -> Text:
+    places = {level: place for place, level in enumerate(levels)}
+    return Text(np.array([*(places[value] for value in cells.values), -1])[cells.codes], levels)
+
+
+def label_value(label: str) -> float | None:
+    """The number that a label spells, if it does."""
+    if PLAIN["."].fullmatch(label) or re.fullmatch(r"[-+]?\d+,\d\d?", label):
+        return float(label.replace(",", "."))
+    return None
+
+
+def find_level(wanted: str, levels: list[str] | tuple[str, ...]) -> int | None:
+    """The one level that a spec can mean by this text. 1.0 finds 1."""
+    place, value = match(wanted, levels), label_value(wanted)
+    if place is None and value is not None:
+        return next((n for n, level in enumerate(levels) if label_value(level) == value), None)
+    return place
+
+
+def _spelling(value: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", value).casefold().split())
+
+
+def _settle_na(name: str, cells: Text, sheet: Sheet, notes: list[Note]) -> Text:
+    """NA is a level, such as a region, unless the file shows that it writes gaps that way."""
+    others = [value for value in cells.values if value != "NA"]
+    among_codes = all(re.fullmatch("[A-Z]{2,5}", v) and v.lower() not in CASELESS for v in others)
+    among_numbers = all(label_value(value) is not None for value in others)
+    rows = count(cells.counts()[cells.values.index("NA")], "row")
+    if among_numbers or sheet.na_is_bare or (sheet.na_among_numbers and not among_codes):
+        notes.append(Note("na-missing", f"{name}: read NA as missing ({rows})."))
+        return cells.renamed(["" if value == "NA" else value for value in cells.values])
+    if not among_codes:
+        mend = 'If it means missing, add under [read]: missing = ["NA"]'
+        notes.append(Note("na-level", f"{name}: kept NA as a value of its own ({rows}). {mend}"))
+    return cells
