@@ -1,0 +1,15 @@
+"""scikit-learn's nearest neighbours."""
+
+from sklearn.neighbors import KNeighborsClassifier
+
+from fitbook.models.base import Fit, Rows
+from fitbook.models.encoding import one_hot
+from fitbook.models.wrapped import Wrapped
+from fitbook.spec.models import Neighbours
+
+
+def fit(settings: Neighbours, rows: Rows) -> Fit:
+    if settings.k > len(rows.truth):
+        raise ValueError(f"k = {settings.k} is more than the {len(rows.truth)} training rows")
+    estimator = KNeighborsClassifier(settings.k)
+    return Wrapped(one_hot(rows, scale=settings.scale), estimator).learn(rows)

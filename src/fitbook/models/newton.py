@@ -1,0 +1,76 @@
+"""Maximum likelihood for logistic regression with two classes or more, by Newton's method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fitbook.arrays import Array
+from fitbook.models.basis import CHUNK_ROWS
+
+MOST_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Optimum:
+    weights: Array  # Columns by classes, without the reference class.
+    deviance: float
+    information: Array  # Ordered class by class.
+    converged: bool
+    separated: bool
+
+
+def maximise(columns: Array, hits: Array, weights: Array, start: Array | None = None) -> Optimum:
+    """`hits` has a 0/1 column for each class but the reference. `start` may be short of rows."""
+    current = np.zeros((columns.shape[1], hits.shape[1]))
+    if start is not None:
+        current[: len(start)] = start
+    logits = columns @ current
+    deviance, chances = _deviance(logits, hits, weights)
+    for _ in range(MOST_STEPS):
+        gradient = (columns.T @ ((hits - chances) * weights[:, None])).T.ravel()
+        information = _information(columns, chances, weights)
+        information += np.eye(len(gradient)) * 1e-14 * max(information.diagonal().max(), 1e-6)
+        step = np.linalg.solve(information, gradient)
+        promised = gradient @ step
+        step = step.reshape(hits.shape[1], -1).T
+        moved = columns @ step
+        for _ in range(40):
+            trial, trial_chances = _deviance(logits + moved, hits, weights)
+            if trial <= deviance * (1 + 1e-12):
+                current, logits = current + step, logits + moved
+                break
+            step, moved = step / 2, moved / 2
+        else:
+            trial, trial_chances = deviance, chances
+        deviance, chances = trial, trial_chances
+        if promised < 1e-11 * (deviance + 10):
+            # Under separation the deviance settles while some log odds keep growing by about 1.
+            return Optimum(current, deviance, information, True, bool(np.abs(moved).max() > 0.3))
+    return Optimum(current, deviance, information, False, bool(np.abs(logits).max() > 30))
+
+
+def _deviance(logits: Array, hits: Array, weights: Array) -> tuple[float, Array]:
+    top = np.maximum(logits.max(axis=1), 0)
+    odds = np.exp(logits - top[:, None])
+    total = np.exp(-top) + odds.sum(axis=1)
+    losses = top - (hits * logits).sum(axis=1) + np.log(total)
+    return 2 * float(weights @ losses), odds / total[:, None]
+
+
+def _information(columns: Array, chances: Array, weights: Array) -> Array:
+    width, classes = columns.shape[1], chances.shape[1]
+    information = np.zeros((classes * width, classes * width))
+    own = np.zeros((classes, width, width))
+    for start in range(0, len(columns), CHUNK_ROWS):
+        rows = slice(start, start + CHUNK_ROWS)
+        chunk, p, w = columns[rows], chances[rows], weights[rows, None]
+        for place, root in enumerate(np.sqrt(w * p * (1 - p)).T):
+            weighted = chunk * root[:, None]
+            own[place] += weighted.T @ weighted
+        if classes > 1:
+            crossed = ((np.sqrt(w) * p)[:, :, None] * chunk[:, None, :]).reshape(len(chunk), -1)
+            information -= crossed.T @ crossed
+    for place in range(classes):
+        block = slice(place * width, (place + 1) * width)
+        information[block, block] = own[place]
+    return information

@@ -1,0 +1,51 @@
+"""One model's predictions for some rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fitbook.arrays import Array
+
+
+@dataclass(frozen=True)
+class Scored:
+    rows: Array  # Positions in the data set.
+    truth: Array
+    predicted: Array
+    scores: Array  # Rows by classes.
+    are_probabilities: bool
+    positive: int | None
+    costs: tuple[float, float] | None = None  # Of a false positive and a false negative.
+
+    @property
+    def classes(self) -> int:
+        return int(self.scores.shape[1])
+
+    @property
+    def right(self) -> Array:
+        return np.asarray(self.truth == self.predicted)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, which: Array) -> "Scored":
+        return replace(
+            self,
+            rows=self.rows[which],
+            truth=self.truth[which],
+            predicted=self.predicted[which],
+            scores=self.scores[which],
+        )
+
+
+def pooled(parts: Sequence[Scored]) -> Scored:
+    """The parts as one, in the order of the file."""
+    whole = replace(
+        parts[0],
+        rows=np.concatenate([part.rows for part in parts]),
+        truth=np.concatenate([part.truth for part in parts]),
+        predicted=np.concatenate([part.predicted for part in parts]),
+        scores=np.concatenate([part.scores for part in parts]),
+    )
+    return whole[np.argsort(whole.rows, kind="stable")]

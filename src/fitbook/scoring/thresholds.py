@@ -1,0 +1,38 @@
+"""What happens as the threshold moves."""
+
+import numpy as np
+
+from fitbook.arrays import Array
+from fitbook.scoring.metrics import from_counts
+from fitbook.scoring.scored import Scored
+from fitbook.spec.metrics import METRICS
+
+
+def counts_at(scored: Scored, thresholds: Array) -> Array:
+    """The confusion matrix at each threshold. A row is positive when it scores above it."""
+    assert scored.positive is not None
+    counts = np.zeros((len(thresholds), 2, 2))
+    for truth in (0, 1):
+        scores = np.sort(scored.scores[scored.truth == truth, scored.positive])
+        passed = np.searchsorted(scores, thresholds, side="right")
+        counts[:, truth, 1 - scored.positive] = passed
+        counts[:, truth, scored.positive] = len(scores) - passed
+    return counts
+
+
+def threshold_goal(metric: str, has_costs: bool) -> str:
+    """What a tuned threshold serves. Some metrics ignore it, or are best at flagging all or none."""
+    if has_costs:
+        return "cost"
+    one_sided = metric in ("precision", "recall", "specificity")
+    return "balanced_accuracy" if one_sided or METRICS[metric].needs != "class" else metric
+
+
+def best_threshold(scored: Scored, goal: str) -> float:
+    """The best midpoint between neighbouring scores. Of equals, the nearest to 0.5 wins."""
+    edges = np.unique([0, 1, *np.clip(scored.scores[:, scored.positive or 0], 0, 1)])
+    thresholds = np.append(0.5, (edges[:-1] + edges[1:]) / 2)
+    values = from_counts(goal, counts_at(scored, thresholds), scored, lenient=True)
+    values = np.nan_to_num(values * METRICS[goal].sign, nan=-np.inf)
+    best = thresholds[values >= values.max() - 1e-12]
+    return float(best[np.abs(best - 0.5).argmin()])
