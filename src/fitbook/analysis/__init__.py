@@ -1,0 +1,1 @@
+"""A `Study` to tables. Nothing here draws or words anything but notes."""

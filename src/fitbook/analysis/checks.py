@@ -1,0 +1,187 @@
+"""Notes: what was done to the data, and what a reviewer would ask about."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.analysis.association import strengths, training_sample
+from fitbook.analysis.scores import part_scores
+from fitbook.arrays import Array
+from fitbook.dataset.records import MISSING_LEVEL, Dataset
+from fitbook.dataset.sheet import Text
+from fitbook.errors import Note
+from fitbook.fitting.prepare import fill_value
+from fitbook.fitting.study import Study
+from fitbook.models.error_splits import best_split
+from fitbook.words import count, listing, percent, quoted, when
+
+# These qualify the verdict, so they stand beside it. The other notes describe the data.
+CAUTIONS = (
+    "imbalance", "suspicious-feature", "duplicate-rows", "overfit", "few-test-rows",
+    "not-converged", "class-not-tested", "no-threshold", "spellings-kept", "na-level",
+)  # fmt: skip
+
+
+def all_notes(study: Study) -> list[Note]:
+    checks = (_gaps, _test_rows, _imbalance, _suspicious_features, _duplicates, _fits, _overfit)
+    return [*study.data.notes, *(note for check in checks for note in check(study))]
+
+
+def _gaps(study: Study) -> Iterator[Note]:
+    data = study.data
+    for place, feature in enumerate(data.features):
+        column = data.values[:, place]
+        if not (gaps := np.count_nonzero(np.isnan(column))):
+            continue
+        known = column[data.train][~np.isnan(column[data.train])]
+        value = feature.show(fill_value(feature, known))
+        rule = feature.missing
+        if rule == "keep":
+            rule = "most_common" if feature.levels else "median"
+        how = {"median": "the training median", "mean": "the training mean",
+               "most_common": "the commonest training value"}.get(str(rule), "as the spec sets")  # fmt: skip
+        done = f"filled {count(gaps, 'missing value')} with {value}, {how}"
+        if value == MISSING_LEVEL:
+            done = f"made a level of its own for {count(gaps, 'missing value')}"
+        elif feature.missing == "keep":
+            unable = [
+                study.label(name)
+                for name, model in study.spec.models.items()
+                if place in data.inputs[name] and not model.handles_missing
+            ]
+            done = f"kept {count(gaps, 'missing value')} for the models to handle"
+            done += when(unable, f"; {listing(unable)} cannot, and got {value}, {how}")
+        yield Note("missing-values", f"{feature.label}: {done}.")
+
+
+def _test_rows(study: Study) -> Iterator[Note]:
+    data = study.data
+    if not len(data.test):
+        return
+    for place, feature in enumerate(data.features):
+        if feature.levels:
+            column = data.values[:, place]
+            new = np.setdiff1d(column[data.test], column[data.train])
+            if levels := [quoted(feature.show(code)) for code in new if not np.isnan(code)]:
+                yield Note(
+                    "unseen-level",
+                    f"{feature.label}: the training rows have no {listing(levels, 'or')}, so "
+                    f"{count(np.isin(column[data.test], new).sum(), 'test row')} counted as "
+                    "missing there or, for models that need a value, as the commonest level.",
+                )
+    counts = np.bincount(data.truth[data.test], minlength=len(data.labels))
+    if absent := [data.class_names[k] for k in np.flatnonzero(counts == 0)]:
+        message = f"No test row is {listing(absent, 'or')}, so test scores say nothing about that."
+        yield Note("class-not-tested", message)
+    scarce = data.positive is not None and 0 < counts.min() < 10
+    if study.spec.compared_on == "test" and (counts.sum() < 30 or scarce):
+        few = f"of {data.class_names[counts.argmin()]}" if scarce else "in all"
+        yield Note(
+            "few-test-rows",
+            f"With {count(counts.min() if scarce else counts.sum(), 'test row')} {few}, only a "
+            'large difference can show. Comparing on folds ([compare] on = "folds") uses more rows.',
+        )
+
+
+def _imbalance(study: Study) -> Iterator[Note]:
+    counts = np.bincount(study.data.truth[study.data.train])
+    if study.spec.metric.name == "accuracy" and counts.max() >= 4 * counts.min():
+        names, shares = study.data.class_names, counts / counts.sum()
+        yield Note(
+            "imbalance",
+            f"The classes are imbalanced: {percent(shares.max(), 0)} of the training rows are "
+            f"{names[counts.argmax()]} and {percent(shares.min())} are {names[counts.argmin()]}. "
+            "Accuracy rewards ignoring a rare class; balanced accuracy or costs would not.",
+        )
+
+
+def _suspicious_features(study: Study) -> Iterator[Note]:
+    data, rows = study.data, training_sample(study.data)
+    truth = data.truth[rows]
+    by_chance = len(rows) - np.bincount(truth).max()
+    for place in np.argsort(-study.once(strengths))[:5]:
+        feature = data.features[place]
+        mistakes = _mistakes_alone(data.values[rows, place], truth, bool(feature.levels))
+        if len(rows) >= 30 and mistakes <= 0.03 * by_chance:
+            yield Note(
+                "suspicious-feature",
+                f"{feature.label} alone classifies {percent(1 - mistakes / len(rows))} of the "
+                "training rows correctly. Check that it is known before the outcome is.",
+            )
+
+
+def _mistakes_alone(column: Array, truth: Array, is_category: bool) -> float:
+    """The mistakes of the best rule on one column: a class for each level, or for each range."""
+    classes, gaps = truth.max() + 1, np.isnan(column)
+    if is_category:
+        split = best_split(np.where(gaps, -1, column), truth, classes, is_category)
+        return split.mistakes if split and split.branches <= len(truth) / 5 else np.inf
+    present = np.unique(truth[~gaps])
+    order = sorted(present, key=lambda k: np.median(column[~gaps & (truth == k)]))
+    mistakes = float(gaps.sum() - np.bincount(truth[gaps], minlength=classes).max())
+    for pair in itertools.pairwise(order):
+        rows = ~gaps & np.isin(truth, pair)
+        split = best_split(column[rows], truth[rows], classes, is_category)
+        mistakes += split.mistakes if split else np.inf
+    return mistakes
+
+
+def _duplicates(study: Study) -> Iterator[Note]:
+    data = study.data
+    if not len(data.test):
+        return
+    # An identifier would hide a copied row, so columns with no repeats do not count.
+    others = [
+        c.cells.codes if isinstance(c.cells, Text) else c.cells for c in data.columns if c.reason
+    ]
+    columns = [data.truth, *data.values.T, *(c for c in others if len(pd.unique(c)) < len(c))]
+    copies = _copies(data, columns)
+    if copies < max(3, 0.03 * len(data.test)):
+        return
+    rng = np.random.default_rng(0)
+    by_chance = _copies(data, [rng.permutation(column) for column in columns])
+    if copies > 3 * by_chance + 2:
+        yield Note(
+            "duplicate-rows",
+            f"{copies:,} of the {len(data.test):,} test rows repeat a training row exactly, which "
+            "flatters models that memorise. Remove the copies, or keep them together with "
+            "[split] group.",
+        )
+
+
+def _copies(data: Dataset, columns: list[Array]) -> int:
+    keys = np.zeros(len(data.truth), dtype=np.uint64)
+    for column in columns:
+        keys = keys * np.uint64(1_000_003) ^ pd.util.hash_array(column)
+    return int(pd.Series(keys[data.test]).isin(keys[data.train]).sum())
+
+
+def _fits(study: Study) -> Iterator[Note]:
+    moved = study.spec.decision.threshold != 0.5
+    for name, run in study.runs.items():
+        label = study.label(name)
+        yield from (Note(note.code, f"{label}: {note.message}") for note in run.final.fit.notes)
+        if not run.final.fit.converged or not all(fold.converged for fold in run.folds):
+            where = "" if not run.final.fit.converged else " in some folds"
+            yield Note("not-converged", f"{label} did not converge{where}, and may score too low.")
+        if moved and run.final.fit.output == "margin":
+            yield Note(
+                "no-threshold", f"{label} has no probabilities, so it ignores the threshold."
+            )
+
+
+def _overfit(study: Study) -> Iterator[Note]:
+    if study.shown_part == "train":
+        return
+    for name in study.rivals:
+        held = study.scored(name).right
+        seen = study.once(part_scores, name, "train")["accuracy"] or 0
+        wide = 0.25 if study.spec.models[name].fits_training_rows else 0.1
+        if seen - held.mean() > max(wide, 2.5 * held.std() / len(held) ** 0.5):
+            yield Note(
+                "overfit",
+                f"{study.label(name)} is right on {percent(seen, 0)} of its training rows but "
+                f"{percent(held.mean(), 0)} of held-out rows, so it has partly memorised them.",
+            )

@@ -1,0 +1,146 @@
+"""A model's predictions over a plane of two features, with the others held still."""
+
+from dataclasses import dataclass
+
+import contourpy
+import numpy as np
+
+from fitbook.analysis.association import most_telling, training_sample
+from fitbook.arrays import Array
+from fitbook.dataset.records import Dataset
+from fitbook.fitting.prepare import typical
+from fitbook.fitting.study import Study
+
+GRID = 120, 90
+FEW_VALUES = 8
+
+
+@dataclass(frozen=True)
+class Plane:
+    """With one feature, `y` is None and the vertical axis only spreads the points by class."""
+
+    x: int
+    y: int | None
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    held: tuple[float, ...]  # A value for every feature.
+
+    @property
+    def axes(self) -> list[int]:
+        return [self.x] if self.y is None else [self.x, self.y]
+
+    def grid(self) -> tuple[Array, Array]:
+        return np.linspace(*self.x_range, GRID[0]), np.linspace(*self.y_range, GRID[1])
+
+
+def choose_plane(
+    study: Study, models: list[str], axes: list[str] | None, hold: dict[str, str]
+) -> Plane:
+    data = study.data
+    x, *rest = data.places(axes) if axes else _default_axes(study, models, data.places([*hold]))
+    y = rest[0] if rest else None
+    y_range = (-0.5, len(data.labels) - 0.5) if y is None else extent(data, y)
+    held = data.row_with(study.once(typical_row), hold)
+    return Plane(x, y, extent(data, x), y_range, tuple(held.tolist()))
+
+
+def typical_row(study: Study) -> Array:
+    """Each feature's training median or commonest level."""
+    data = study.data
+    columns = (data.values[:, place][data.train] for place in range(len(data.features)))
+    return np.array(
+        [typical(f, c[~np.isnan(c)]) for f, c in zip(data.features, columns, strict=True)]
+    )
+
+
+def extent(data: Dataset, place: int) -> tuple[float, float]:
+    if levels := data.features[place].levels:
+        return -0.5, len(levels) - 0.5
+    low, high = float(np.nanmin(data.values[:, place])), float(np.nanmax(data.values[:, place]))
+    margin = 0.05 * (high - low) or 0.5
+    return low - margin, high + margin
+
+
+def surface(study: Study, name: str, plane: Plane) -> Array:
+    """The final model's scores, by grid row (bottom first), grid column and class."""
+    values, spread = grid_rows(study.data, plane)
+    return np.asarray(study.runs[name].final.scores(values)[spread])
+
+
+def grid_rows(data: Dataset, plane: Plane) -> tuple[Array, Array]:
+    """The distinct rows on the grid, and which of them each grid point is."""
+    steps, spreads = [], []
+    for place, points in zip((plane.x, plane.y), plane.grid(), strict=True):
+        if place is None or (levels := data.features[place].levels):
+            points = np.clip(points.round(), 0, 0 if place is None else len(levels or ()) - 1)
+        distinct, spread = np.unique(points, return_inverse=True)
+        steps.append(distinct)
+        spreads.append(spread)
+    values = np.tile(plane.held, (len(steps[0]) * len(steps[1]), 1))
+    for place, mesh in zip(plane.axes, np.meshgrid(*steps), strict=False):
+        values[:, place] = mesh.ravel()
+    return values, spreads[1][:, None] * len(steps[0]) + spreads[0]
+
+
+def borders(plane: Plane, leads: Array) -> list[Array]:
+    """The lines along which the predicted class changes."""
+    lines: list[Array] = []
+    for k in np.unique(leads.argmax(axis=2))[:-1]:
+        lead = leads[..., k] - np.delete(leads, k, axis=2).max(axis=2)
+        # Between flat regions, as a tree's are, interpolation would only make the line wobble.
+        lead = np.sign(lead) if len(np.unique(lead)) < lead.size / 20 else lead
+        drawn = contourpy.contour_generator(*plane.grid(), lead, line_type="Separate").lines(0)
+        lines += [np.asarray(line) for line in drawn]
+    return lines
+
+
+def positions(data: Dataset, plane: Plane, rows: Array) -> tuple[Array, Array]:
+    """Where to draw rows: jittered within a level's band, and NaN where a value is missing."""
+    rng, found = np.random.default_rng(0), []
+    for place in (plane.x, plane.y):
+        column = data.truth[rows] if place is None else data.values[rows, place]
+        banded = place is None or data.features[place].levels
+        found.append(column + rng.uniform(-0.35, 0.35, len(rows)) * bool(banded))
+    return found[0], found[1]
+
+
+def dividing_band(points: Array, is_above: Array, plane: Plane) -> Array | None:
+    """The outline of all straight lines that part two classes, or None if no line does."""
+    origin = np.array([plane.x_range[0], plane.y_range[0]])
+    size = np.array([np.ptp(plane.x_range), np.ptp(plane.y_range)])
+    unit = (points - origin) / size
+    angles = np.linspace(0, 2 * np.pi, 2880, endpoint=False)
+    normals = np.column_stack([np.cos(angles), np.sin(angles)])
+    lows, highs = (
+        (unit[~is_above] @ normals.T).max(axis=0),
+        (unit[is_above] @ normals.T).min(axis=0),
+    )
+    parts = lows < highs
+    if not parts.any():
+        return None
+    # Walk along the middle line, and at each step find how far the others reach to either side.
+    across = normals[parts].mean(axis=0) / np.linalg.norm(normals[parts].mean(axis=0))
+    walk = np.outer(np.linspace(-1.5, 1.5, 121), [-across[1], across[0]])
+    slopes, passed = normals[parts] @ across, walk @ normals[parts].T
+    near = ((lows[parts] - passed) / slopes).min(axis=1)
+    far = ((highs[parts] - passed) / slopes).max(axis=1)
+    outline = np.vstack([walk + np.outer(near, across), (walk + np.outer(far, across))[::-1]])
+    return np.asarray(np.clip(outline, -20, 20) * size + origin)
+
+
+def _default_axes(study: Study, models: list[str], held: list[int]) -> list[int]:
+    """The strongest feature, and the strongest other that is a measurement if any is."""
+    data, rows = study.data, training_sample(study.data)
+    ranked = [place for place in most_telling(study, models) if place not in held]
+    ranked = [p for p in ranked if len(data.features[p].levels or ()) <= 20] or ranked
+    ranked = ranked or [place for place in range(len(data.features)) if place not in held]
+
+    def is_measured(place: int) -> bool:
+        return (
+            not data.features[place].levels
+            and len(np.unique(data.values[rows, place])) > FEW_VALUES
+        )
+
+    second = next(filter(is_measured, ranked[1:]), None)
+    chosen = ranked[:2] if second is None else [ranked[0], second]
+    return sorted(chosen, key=lambda place: (not is_measured(place), place))

@@ -1,0 +1,140 @@
+"""The contents of results.json and predictions.csv."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitbook.analysis.checks import all_notes
+from fitbook.analysis.comparison import standings
+from fitbook.analysis.regression import coefficient_records, deviance_steps, summary
+from fitbook.analysis.scores import fold_scores, part_scores, parts
+from fitbook.arrays import known_mean
+from fitbook.dataset.records import ColumnAccount, Dataset
+from fitbook.dataset.sheet import Text
+from fitbook.fitting.study import Study
+from fitbook.scoring.metrics import confusions
+
+FORMAT = 1
+
+
+def results(study: Study) -> dict[str, Any]:
+    """Plain data at full precision, with None for what is undefined or does not apply."""
+    found: dict[str, Any] = _plain(
+        {
+            "format": FORMAT,
+            "data": _data(study.data),
+            "settings": study.spec.substance(),
+            "models": {name: _model(study, name) for name in study.runs},
+            "verdict": _verdict(study),
+            "comparisons": [vars(each) for each in study.once(standings).comparisons],
+            "notes": [vars(note) for note in study.once(all_notes)],
+            "provenance": study.provenance,
+        }
+    )
+    return found
+
+
+def prediction_tables(study: Study) -> Iterator[pd.DataFrame]:
+    """The long table of predictions, a model and a part at a time."""
+    labels = list(study.data.labels)
+    for name, run in study.runs.items():
+        folds = [("fold", fold.scored, n) for n, fold in enumerate(run.folds, 1)]
+        for part, scored, fold in [("test", run.test, None), ("train", run.train, None), *folds]:
+            if scored is None:
+                continue
+            same = np.zeros(len(scored), dtype=np.int8)
+            chances = scored.scores if scored.are_probabilities else scored.scores * np.nan
+            yield pd.DataFrame(
+                {
+                    "model": pd.Categorical.from_codes(same, [name]),
+                    "part": pd.Categorical.from_codes(same, [part]),
+                    "row": study.data.rows[scored.rows],
+                    "truth": pd.Categorical.from_codes(scored.truth, labels),
+                    "predicted": pd.Categorical.from_codes(scored.predicted, labels),
+                    **{f"p_{label}": chances[:, k] for k, label in enumerate(labels)},
+                    "fold": same + float(fold or np.nan),
+                }
+            )
+
+
+def _data(data: Dataset) -> dict[str, Any]:
+    return {
+        "file": data.source,
+        "target": data.target,
+        "rows_read": data.rows_read,
+        "rows_dropped": data.rows_read - len(data.truth),
+        "rows_used": len(data.truth),
+        "train_rows": len(data.train),
+        "test_rows": len(data.test),
+        "classes": dict(zip(data.labels, np.bincount(data.truth).tolist(), strict=True)),
+        "positive": None if data.positive is None else data.labels[data.positive],
+        "columns": [_column(column) for column in data.columns],
+    }
+
+
+def _column(column: ColumnAccount) -> dict[str, Any]:
+    found: dict[str, Any] = {"name": column.name, "role": column.role, "missing": column.missing}
+    if column.reason:
+        return found | {"reason": column.reason}
+    if isinstance(column.cells, Text):
+        return found | {"levels": column.cells.values}
+    return found | {"mean": float(known_mean(column.cells))}
+
+
+def _model(study: Study, name: str) -> dict[str, Any]:
+    run, labels = study.runs[name], study.data.labels
+    counts = confusions(study.scored(name))[0].astype(int).tolist()
+    found: dict[str, Any] = {
+        "kind": run.final.settings.kind,
+        "label": study.label(name),
+        **{part: study.once(part_scores, name, part) for part in parts(study)},
+        "confusion": {
+            t: dict(zip(labels, row, strict=True)) for t, row in zip(labels, counts, strict=True)
+        },
+        "fit_seconds": run.final.seconds,
+    }
+    if run.folds:
+        found["fold_scores"] = study.once(fold_scores, name, study.spec.metric.name).tolist()
+    if study.data.positive is not None and run.final.fit.output != "margin":
+        found["threshold"] = run.final.threshold
+    if run.chosen and run.chosen.settings:
+        found["tuned"] = run.chosen.settings
+    if linear := study.once(summary, name):
+        found |= {"coefficients": coefficient_records(study, name), "fit": linear.figures}
+    for key, drop_one in (("deviance", False), ("drop_one", True)):
+        wanted = not drop_one or bool(study.spec.lesson)  # A lesson may quote it.
+        if wanted and (steps := study.once(deviance_steps, name, drop_one)):
+            found[key] = [vars(step) for step in steps]
+    if tree := run.final.fit.tree():
+        found["leaves"] = sum(1 for _ in tree.leaves())
+    return found
+
+
+def _verdict(study: Study) -> dict[str, Any] | None:
+    table = study.once(standings)
+    if not table.scores:
+        return None
+    best = next(iter(table.scores))
+    return {
+        "metric": study.spec.metric.name,
+        "on": study.spec.compared_on,
+        "method": table.method,
+        "best": best,
+        "scores": table.scores,
+        "too_close": table.having("too_close", best),
+        "beat_baseline": table.having("better", study.baseline)
+        if study.baseline in table.scores
+        else [],
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,61 @@
+"""Each model's scores on the test rows, the training rows and the folds."""
+
+import numpy as np
+
+from fitbook.arrays import Array, known_mean
+from fitbook.fitting.study import Part, Study
+from fitbook.scoring.intervals import auc_interval, clopper_pearson, table_tests
+from fitbook.scoring.metrics import applies, confusions, from_counts, score
+from fitbook.scoring.scored import Scored
+from fitbook.spec.metrics import METRICS
+
+Scores = dict[str, float | None]  # None does not apply to the model; NaN is undefined.
+
+
+def parts(study: Study) -> list[Part]:
+    present: dict[Part, int] = {
+        "test": len(study.data.test), "train": 1, "folds": study.spec.split.folds
+    }  # fmt: skip
+    return [part for part, there in present.items() if there]
+
+
+def part_scores(study: Study, name: str, part: Part) -> Scores:
+    """Every metric. For folds, the mean over the folds."""
+    scored = study.scored(name, part)
+    if part == "folds":
+        return {m: _fold_mean(study, name, m) if applies(m, scored) else None for m in METRICS}
+    counts = confusions(scored)
+    found: Scores = {"rows": len(scored)}
+    for metric in METRICS.values():
+        if not applies(metric.name, scored):
+            found[metric.name] = None
+        elif metric.needs == "class":
+            found[metric.name] = float(from_counts(metric.name, counts, scored, False)[0])
+        else:
+            found[metric.name] = score(metric.name, scored)
+    right = int(np.trace(counts[0]))
+    found["accuracy_low"], found["accuracy_high"] = clopper_pearson(right, len(scored))
+    found |= {"errors": len(scored) - right, **table_tests(counts[0])}
+    if (yes := scored.positive) is not None:
+        cells = counts[0].astype(int).tolist()
+        found |= {
+            "true_positives": cells[yes][yes],
+            "false_positives": cells[1 - yes][yes],
+            "false_negatives": cells[yes][1 - yes],
+            "true_negatives": cells[1 - yes][1 - yes],
+        }
+        if part == "test":
+            _, found["auc_low"], found["auc_high"] = auc_interval(scored, yes)
+    return found
+
+
+def fold_scores(study: Study, name: str, metric: str) -> Array:
+    """Lenient scores: leaving out the folds in which a model flags nothing would flatter it."""
+    return np.array([score(metric, fold.scored, lenient=True) for fold in study.runs[name].folds])
+
+
+def _fold_mean(study: Study, name: str, metric: str) -> float:
+    folds: list[Scored] = [fold.scored for fold in study.runs[name].folds]
+    if all(np.isnan(score(metric, scored)) for scored in folds):
+        return np.nan
+    return float(known_mean(study.once(fold_scores, name, metric)))

@@ -1,0 +1,1 @@
+"""One module for each view, with `show(study, view)`, which yields blocks."""

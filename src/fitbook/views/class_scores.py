@@ -1,0 +1,88 @@
+"""The figures of caret's confusionMatrix."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fitbook.blocks import Block, Table
+from fitbook.fitting.study import Study
+from fitbook.scoring.intervals import clopper_pearson, table_tests
+from fitbook.scoring.metrics import class_figures, confusions, score
+from fitbook.spec.views import ClassScores
+from fitbook.views.common import chosen, first_rows, positive_phrase, rows_phrase, sentences
+from fitbook.words import UNDEFINED, fixed, p_value, span, when
+
+HEADER = {
+    "sensitivity": "Sensitivity\n(recall)",
+    "specificity": "Specificity",
+    "precision": "Precision\n(PPV)",
+    "negative_predictive_value": "NPV",
+    "f1": "F1",
+    "prevalence": "Prevalence",
+    "detection_rate": "Detection\nrate",
+    "detection_prevalence": "Detection\nprevalence",
+    "balanced_accuracy": "Balanced\naccuracy",
+}
+
+
+def show(study: Study, view: ClassScores) -> Iterator[Block]:
+    names, data = chosen(study, view), study.data
+    classes = range(len(data.labels)) if data.positive is None else [data.positive]
+    by_class, overall = [], []
+    for name in names:
+        scored = study.scored(name)
+        counts = confusions(scored)
+        figures = class_figures(counts)
+        by_class += [
+            {"model": name, "class": data.class_names[k]} | {f: v[0, k] for f, v in figures.items()}
+            for k in classes
+        ]
+        low, high = clopper_pearson(scored.right.sum(), len(scored))
+        overall.append(
+            {"model": name, "accuracy": scored.right.mean(), "low": low, "high": high}
+            | {"kappa": score("kappa", scored), **table_tests(counts[0])}
+        )
+
+    many = data.positive is None
+    rows, rest = first_rows(
+        [
+            [when(n % len(classes) == 0, study.label(each["model"])), *when(many, [each["class"]]),
+             *(fixed(each[figure]) for figure in HEADER)]
+            for n, each in enumerate(by_class)
+        ],
+        most=len(classes) * max(50 // len(classes), 1),
+    )  # fmt: skip
+    caption = sentences(
+        f"Scores by class on {rows_phrase(study)}.",
+        positive_phrase(study),
+        "PPV and NPV are the positive and negative predictive values.",
+        when(
+            any(UNDEFINED in row for row in rows),
+            "A ratio is undefined when it has no rows to count.",
+        ),
+        rest,
+    )
+    header = ["Model", *when(many, ["Class"]), *HEADER.values()]
+    yield Table("class-scores", header, rows, pd.DataFrame(by_class), caption, range(1 + many))
+
+    rows = [
+        [study.label(each["model"]), fixed(each["accuracy"]), span(each["low"], each["high"]),
+         fixed(each["kappa"]), fixed(each["no_information_rate"]),
+         p_value(each["no_information_p"]), p_value(each["mcnemar_p"])]
+        for each in overall
+    ]  # fmt: skip
+    caption = sentences(
+        f"Overall scores on {rows_phrase(study)}, with exact intervals. The no-information rate "
+        "(NIR) is the largest class's share. McNemar's p tests whether one model's mistakes lean "
+        "one way; it does not compare models.",
+        when(
+            any(row[-1] == UNDEFINED for row in rows),
+            "It is undefined when some pair of classes is never confused.",
+        ),
+        when(
+            data.groups is not None,
+            "These intervals and tests treat rows as independent, ignoring groups.",
+        ),
+    )
+    header = ["Model", "Accuracy", "95% interval", "Kappa", "NIR", "p, above NIR", "McNemar p"]
+    yield Table("overall-scores", header, rows, pd.DataFrame(overall), caption)

@@ -1,0 +1,120 @@
+"""R's summary of a regression, and a perceptron's weights."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.analysis.regression import coefficient_records, summary
+from fitbook.blocks import Block, Table, Text
+from fitbook.fitting.study import Study
+from fitbook.models.base import Coefficient, Summary
+from fitbook.spec.views import Coefficients
+from fitbook.views.common import able, first_rows, positive_name, sentences
+from fitbook.words import (
+    NOT_APPLICABLE,
+    count,
+    decimals,
+    fixed,
+    listing,
+    p_clause,
+    p_value,
+    significant,
+    when,
+)
+
+
+def show(study: Study, view: Coefficients) -> Iterator[Block]:
+    names, lacking = able(study, view, lambda name: study.once(summary, name), "coefficients")
+    for name in names:
+        found, final = study.once(summary, name), study.runs[name].final
+        assert found is not None
+        many, tested = study.data.positive is None, found.coefficients[0].std_error is not None
+        header = [
+            *when(many, ["Class"]),
+            "Term",
+            "Weight" if found.scale == "margin" else "Estimate",
+        ]
+        header += when(tested, ["Std. error", "z" if found.scale == "log_odds" else "t", "p"])
+        header += when(found.scale == "log_odds", ["Odds ratio"]) + when(tested, ["95% interval"])
+        ordered = sorted(found.coefficients, key=lambda each: final.order[each.of_class])
+        rows = []
+        for each in ordered:
+            of_class = study.data.class_names[final.order[each.of_class]]
+            cells = [
+                *when(many, [when(each.term == "(Intercept)", of_class)]),
+                each.label,
+                *_cells(each, found),
+            ]
+            rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
+        shown, rest = first_rows(rows)
+        data = pd.DataFrame(coefficient_records(study, name))
+        caption = sentences(_caption(study, name, found), _fit(found.figures), rest)
+        yield Table("coefficients", header, shown, data, caption, range(1 + many))
+        for note in final.fit.notes:
+            yield Text(note.message[0].upper() + note.message[1:], "note")
+    yield from lacking
+
+
+def _cells(each: Coefficient, found: Summary) -> list[str]:
+    if np.isnan(each.estimate):
+        return ["aliased"]
+    cells, odds = [decimals(each.estimate, 4)], found.scale == "log_odds"
+    if each.std_error is None:
+        return cells + when(odds, [_odds(each.estimate)])
+    if np.isnan(each.std_error):
+        return [*cells, "withheld" if odds else "undefined"]
+    cells += [decimals(each.std_error, 4), fixed(each.statistic, 2), p_value(each.p)]
+    if not odds:
+        return [*cells, f"{decimals(each.low, 4)} to {decimals(each.high, 4)}"]
+    if each.term == "(Intercept)":  # Odds, at values that may be impossible, and not a ratio.
+        return cells
+    return [*cells, _odds(each.estimate), f"{_odds(each.low or 0)} to {_odds(each.high or 0)}"]
+
+
+def _odds(log_odds: float) -> str:
+    if abs(log_odds) > 13.8:
+        return "> 1,000,000" if log_odds > 0 else "< 0.000001"
+    ratio = float(np.exp(log_odds))
+    return decimals(ratio) if ratio < 100 else significant(ratio, 3)
+
+
+def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
+    final, data = study.runs[name].final, study.data
+    yield f"{study.label(name)}, fitted to {count(len(final.train), 'training row')}, in the data's own units."
+    of = "each class" if data.positive is None else positive_name(study)
+    if found.scale == "log_odds":
+        against = when(data.positive is None, f" against {data.class_names[final.order.min()]}")
+        yield f"Estimates are log odds of {of}{against}."
+        if found.figures:
+            yield "The intervals are Wald's, for the odds ratios."
+        else:
+            yield "A penalised or weighted fit has no classical p-values."
+    elif found.scale == "share":
+        yield f"The outcome is 1 for {of} and 0 otherwise."
+    elif data.positive is None:
+        yield "The class with the largest weighted sum is predicted."
+    else:
+        yield f"It predicts {of} when the weighted sum is above 0."
+    references = [
+        f"{i.label}: {next(iter(i.levels.values()))}" for i in final.preparer.inputs if i.levels
+    ]
+    if references and found.scale != "margin":
+        yield f"Levels are compared with {listing(references, most=6)}."
+
+
+def _fit(figures: dict[str, float]) -> str:
+    f = figures
+    if "aic" in f:
+        return (
+            f"Deviance falls from {fixed(f['null_deviance'], 2)} on {f['df_null']:,} degrees of "
+            f"freedom to {fixed(f['residual_deviance'], 2)} on {f['df_residual']:,}; AIC "
+            f"{fixed(f['aic'], 2)}; McFadden's R² {fixed(f['mcfadden_r2'])}."
+        )
+    if "sigma" in f:
+        return (
+            f"Residual standard error {fixed(f['sigma'], 4)}; R² {fixed(f['r_squared'])} (adjusted "
+            f"{fixed(f['adjusted_r_squared'])}); F = {fixed(f['f'], 2)} on {f['df_model']} and "
+            f"{f['df_residual']:,} degrees of freedom, {p_clause(f['p'])}."
+        )
+    return ""

@@ -1,0 +1,109 @@
+"""Class balance, and what happened to every row and column."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.analysis.checks import CAUTIONS, all_notes
+from fitbook.blocks import Block, Bullets, Table, Text
+from fitbook.dataset import sheet
+from fitbook.dataset.records import ColumnAccount
+from fitbook.fitting.study import Study
+from fitbook.spec.views import Data
+from fitbook.views.common import first_rows, sentences
+from fitbook.words import count, listing, percent, significant, when
+
+MOST_NOTES = 20
+
+
+def show(study: Study, view: Data) -> Iterator[Block]:
+    data, split = study.data, study.spec.split
+    dropped = listing(f"{rows:,} with no {name}" for name, rows in data.dropped.items())
+    if split.test_file:
+        held = f"The test rows are those of {split.test_file}."
+    elif split.test_last:
+        held = f"The last {len(data.test):,} are the test rows."
+    else:
+        whole = f"whole groups by {split.group}" if split.group else "within each class"
+        held = when(
+            split.has_test, f"The {len(data.test):,} test rows were drawn at random, {whole}."
+        )
+    yield Text(
+        sentences(
+            f"{count(data.rows_read, 'row')} were read from {data.source}.",
+            f"Dropping {dropped} leaves {len(data.truth):,}." if dropped else "All are used.",
+            held,
+        )
+    )
+    yield _classes(study)
+    yield _columns(study)
+    elsewhere = (*CAUTIONS, "column-left-out", "shrunk-probabilities")
+    notes = [
+        n.message
+        for n in study.once(all_notes)
+        if n.code not in elsewhere or "found only" in n.message
+    ]
+    if notes:
+        rest = [f"results.json has {count(len(notes) - MOST_NOTES, 'more note')}."]
+        yield Bullets(notes[:MOST_NOTES] + rest * (len(notes) > MOST_NOTES))
+
+
+def _classes(study: Study) -> Table:
+    data = study.data
+    parts = {"Rows": slice(None)} | (
+        {"Training": data.train, "Test": data.test} if len(data.test) else {}
+    )
+    counts = {
+        t: np.bincount(data.truth[rows], minlength=len(data.labels)) for t, rows in parts.items()
+    }
+    rows = [
+        [name + when(name != label, f" ({label})") + when(k == data.positive, ", positive"),
+         percent(counts["Rows"][k] / len(data.truth)), *(f"{each[k]:,}" for each in counts.values())]
+        for k, (label, name) in enumerate(zip(data.labels, data.class_names, strict=True))
+    ]  # fmt: skip
+    table = pd.DataFrame({"class": data.labels} | {title.lower(): n for title, n in counts.items()})
+    return Table(
+        "classes", [data.target_label, "Share", *counts], rows, table, "Rows in each class."
+    )
+
+
+def _columns(study: Study) -> Table:
+    table = pd.DataFrame(map(_describe, study.data.columns))
+    # If the table is cut short, the columns that were left out must still be seen.
+    ordered = (
+        table.sort_values("role", key=lambda r: r != "left out", kind="stable")
+        if len(table) > 40
+        else table
+    )
+    rows, rest = first_rows(
+        [
+            [r.column or "(no name)", r.role, f"{r.missing:,}", f"{r.distinct:,}", r.about]
+            for r in ordered.itertuples()
+        ],
+        most=max(40, int((table.role == "left out").sum())),
+    )
+    caption = f"Every column but the target, over the {len(study.data.truth):,} rows used and before any filling.{rest}"
+    header = ["Column", "Use", "Missing", "Distinct", "Values, or why left out"]
+    return Table("columns", header, rows, table, caption, words=(0, 1, 4))
+
+
+def _describe(column: ColumnAccount) -> dict[str, object]:
+    cells = column.cells
+    if isinstance(cells, sheet.Text):
+        distinct, about = len(cells.values), listing(cells.values[:1000], most=5)
+    else:
+        known = cells[~np.isnan(cells)]
+        distinct, about = len(pd.unique(known)), ""
+        if not column.reason:
+            low, high, mean = (
+                significant(each) for each in (known.min(), known.max(), known.mean())
+            )
+            about = f"{low} to {high}, mean {mean}"
+    return {
+        "column": column.name,
+        "role": column.role.replace("_", " "),
+        "missing": column.missing,
+        "distinct": distinct,
+        "about": column.reason or about,
+    }

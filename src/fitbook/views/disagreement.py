@@ -1,0 +1,99 @@
+"""Where the models differ, and their most confident mistakes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.arrays import Array
+from fitbook.blocks import Block, Table, Text
+from fitbook.fitting.study import Study
+from fitbook.spec.views import Disagreement
+from fitbook.views.common import chosen, rows_phrase, sentences
+from fitbook.words import count, fixed, percent, when
+
+MOST_MODELS = 6
+
+
+def show(study: Study, view: Disagreement) -> Iterator[Block]:
+    names, data = chosen(study, view), study.data
+    names = [
+        name
+        for name in names
+        if np.array_equal(study.scored(name).rows, study.scored(names[0]).rows)
+    ]
+    scored = [study.scored(name) for name in names]
+    said, truth = np.array([each.predicted for each in scored]), scored[0].truth
+    split, wrong = (said != said[0]).any(axis=0), (said != truth).sum(axis=0)
+    if len(names) > 1:
+        pairs = {
+            (a, b): int((said[a] != said[b]).sum()) for b in range(len(names)) for a in range(b)
+        }
+        (a, b), most = max(pairs.items(), key=lambda pair: pair[1])
+        yield Text(
+            sentences(
+                f"Of {rows_phrase(study)}, the models disagree on {split.sum():,} "
+                f"({percent(split.mean(), 0)}), and all are wrong on {(wrong == len(names)).sum():,}.",
+                when(
+                    len(names) > 2 and most,
+                    f"{study.label(names[a])} and {study.label(names[b])} differ most, on "
+                    f"{count(most, 'row')}.",
+                ),
+            )
+        )
+
+    chances = [s.scores[np.arange(len(s)), truth] for s in scored if s.are_probabilities]
+    belief = np.mean(chances, axis=0) if chances else 1 - wrong / len(names)
+    classes = np.array(data.class_names)
+
+    def table(name: str, which: Array, caption: str) -> Table:
+        places = np.flatnonzero(which)
+        places = places[np.argsort(belief[places], kind="stable")][:1000]
+        found = pd.DataFrame(
+            {"row": data.rows[scored[0].rows[places]], "truth": classes[truth[places]]}
+        )
+        found["p_truth"], found["models_wrong"] = (
+            belief[places] if chances else np.nan,
+            wrong[places],
+        )
+        found[[f"predicted_{each}" for each in names]] = classes[said[:, places]].T
+        shown = range(min(len(names), MOST_MODELS))
+        rows = [
+            [str(data.rows[scored[0].rows[p]]), classes[truth[p]], *(classes[said[m, p]] for m in shown),
+             *when(chances, [fixed(belief[p])])]
+            for p in places[: view.top]
+        ]  # fmt: skip
+        strong = frozenset(
+            (r, m + 2)
+            for r, p in enumerate(places[: view.top])
+            for m in shown
+            if said[m, p] != truth[p]
+        )
+        header = [
+            "Row",
+            "Truth",
+            *(study.label(names[m]) for m in shown),
+            *when(chances, ["P(truth)"]),
+        ]
+        caption += when(len(names) > MOST_MODELS, f" The first {MOST_MODELS} models are shown.")
+        return Table(name, header, rows, found, caption, range(2 + len(shown)), strong=strong)
+
+    if not wrong.any():
+        yield Text(f"There are no mistakes on {rows_phrase(study)}.", "note")
+        return
+    file = study.spec.split.test_file if study.shown_part == "test" else None
+    yield table(
+        "mistakes",
+        wrong > 0,
+        sentences(
+            f"The most confident mistakes on {rows_phrase(study)}, in bold.",
+            when(chances, "P(truth) is the mean probability given to the true class."),
+            f"Rows are numbered as a spreadsheet shows {file or study.spec.data.rpartition('/')[2]}.",
+        ),
+    )
+    if split.any():
+        yield table(
+            "disagreements",
+            split,
+            "Rows on which the models differ, with wrong predictions in bold.",
+        )

@@ -1,0 +1,35 @@
+"""Paired scores, fold by fold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.analysis.scores import fold_scores
+from fitbook.blocks import Block, Figure, Text
+from fitbook.charts.rows import paired_rows
+from fitbook.fitting.study import Study
+from fitbook.spec.views import Folds
+from fitbook.views.common import able, by_model, folds_phrase
+from fitbook.words import when
+
+
+def show(study: Study, view: Folds) -> Iterator[Block]:
+    metric = study.spec.metric
+    if not study.spec.split.folds:
+        yield Text("There are no folds: [split] has folds = 0.", "note")
+        return
+    found = {name: study.once(fold_scores, name, metric.name) for name in study.runs}
+    names, lacking = able(study, view, lambda n: np.isfinite(found[n]).any(), metric.phrase)
+    if names:
+        scores = np.array([found[name] for name in names])
+        folds = np.arange(scores.shape[1]) + 1
+        yield Figure(
+            "folds",
+            [paired_rows([study.label(name) for name in names], scores, metric.label)],
+            by_model({n: pd.DataFrame({"fold": folds, metric.name: found[n]}) for n in names}),
+            f"{metric.label} in {folds_phrase(study)}. Each dot is one fold and the bar is the "
+            "mean." + when(len(names) > 1, " A line joins the models' scores on the same rows."),
+            f"Each model's {metric.phrase} in each fold.",
+        )
+    yield from lacking

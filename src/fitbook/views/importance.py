@@ -1,0 +1,98 @@
+"""Permutation importance, and a forest's own measures."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fitbook.analysis import importance
+from fitbook.blocks import Block, Figure, Text
+from fitbook.charts.panel import Axis, Panel
+from fitbook.charts.rows import dots
+from fitbook.charts.theme import panel_width, text_width
+from fitbook.fitting.study import Study
+from fitbook.spec.metrics import METRICS
+from fitbook.spec.views import Importance
+from fitbook.views.common import able, by_model, chosen, rows_phrase, sentences
+from fitbook.words import count, when
+
+MEASURES = {"accuracy": "Mean decrease in accuracy", "gini": "Mean decrease in Gini"}
+
+
+def show(study: Study, view: Importance) -> Iterator[Block]:
+    names, lacking = able(study, view, lambda name: study.data.inputs[name], "features")
+    if names and view.measures != "forest":
+        yield _permutation(study, view, names)
+    forests = {} if view.measures == "permutation" else {
+        name: found for name in chosen(study, view) if (found := importance.forest_importance(study, name))
+    }  # fmt: skip
+    for name, tables in forests.items():
+        panels = [
+            _panel(
+                table,
+                view.top,
+                Axis.around(MEASURES[measure], [0, *table.low, *table.high], grid=False),
+                _width(study, 2),
+                "",
+            )
+            for measure, table in tables.items()
+        ]
+        caption = sentences(
+            f"{study.label(name)}'s own measures, from its {count(len(study.runs[name].train), 'training row')}: "
+            "the accuracy that a tree loses on its out-of-bag rows when a feature is shuffled, and "
+            "the impurity that splits on the feature remove. Lines span two standard errors over "
+            "the trees. The Gini measure favours features with many values.",
+            _cut(study, view),
+        )
+        data = by_model(tables).rename(columns={"model": "measure"})
+        yield Figure(
+            "forest-importance", panels, data, caption, "The forest's importance measures."
+        )
+    if view.measures == "forest" and not forests:
+        yield Text("None of these models is a random forest.", "note")
+    yield from lacking
+
+
+def _permutation(study: Study, view: Importance, names: list[str]) -> Figure:
+    metric = METRICS[importance.importance_metric(study, names)]
+    tables = {
+        n: importance.permutation_importance(study, n, metric.name, view.repeats) for n in names
+    }
+    data = by_model(tables)
+    title = f"{'Fall' if metric.sign > 0 else 'Rise'} in {metric.phrase}"
+    x = Axis.around(title, [0, *data.low, *data.high], grid=False)
+    rows = min(view.top, max(map(len, tables.values())))
+    panels = [
+        _panel(tables[n], view.top, x, _width(study, len(names)), study.label(n), rows)
+        for n in names
+    ]
+    size = importance.rows_shuffled(study, view.repeats)
+    sample = when(size < len(study.scored(names[0])), f"a sample of {size:,} of ")
+    overall = data.groupby("feature", sort=False)["mean"].mean()
+    caption = sentences(
+        f"{overall.idxmax()} matters most{when(len(names) > 1, ' on average')}."
+        if len(overall) > 1 and overall.max() > 0
+        else "",
+        f"Dots give the {title[0].lower()}{title[1:]} when one feature is shuffled, on {sample}{rows_phrase(study)}; "
+        f"lines span the {view.repeats} shuffles. Features that carry the same information can "
+        "each look unimportant.",
+        _cut(study, view),
+    )
+    return Figure("importance", panels, data, caption, "Permutation importance in each model.")
+
+
+def _panel(table: pd.DataFrame, top: int, x: Axis, width: int, title: str, rows: int = 0) -> Panel:
+    table = table.sort_values("mean", ascending=False, kind="stable")[:top]
+    return dots(
+        list(table.feature), table["mean"], table.low, table.high, x, width, title, rows=rows
+    )
+
+
+def _width(study: Study, panels: int) -> int:
+    labels = min(max(text_width(feature.label) for feature in study.data.features), 150)
+    across = 4 if labels < 56 else 3 if labels < 110 else 2
+    return panel_width(panels, across, 220, margin=int(labels) + 30)
+
+
+def _cut(study: Study, view: Importance) -> str:
+    features = len(study.data.features)
+    return when(features > view.top, f"The top {view.top} of {features} features are shown.")

@@ -1,0 +1,39 @@
+"""Scores against the number of training rows."""
+
+from collections.abc import Iterator
+
+from fitbook.analysis.importance import importance_metric
+from fitbook.analysis.learning import learning_curve
+from fitbook.blocks import Block, Figure
+from fitbook.charts.legends import legend
+from fitbook.charts.lines import Series, curves
+from fitbook.charts.panel import Axis, panel
+from fitbook.charts.theme import GREY, panel_width
+from fitbook.fitting.study import Study
+from fitbook.spec.metrics import METRICS
+from fitbook.spec.views import LearningCurve
+from fitbook.views.common import by_model, chosen
+
+
+def show(study: Study, view: LearningCurve) -> Iterator[Block]:
+    names = chosen(study, view)
+    metric = METRICS[importance_metric(study, names)]
+    tables = {name: learning_curve(study, name, metric.name) for name in names}
+    data, panels = by_model(tables), []
+    x = Axis("Training rows", (0, 1.05 * data.rows.max()))
+    y = Axis.around(metric.label, [data.training, data.validation])
+    for name, table in tables.items():
+        series = [
+            Series("Training", table.rows, table.training, GREY, "dashed", "circle"),
+            Series("Validation", table.rows, table.validation, shape="circle"),
+        ]
+        panels.append(
+            panel(curves(series), x, y, (panel_width(len(names), 4, 240), 120), study.label(name))
+        )
+    caption = (
+        f"Mean {metric.phrase} in {study.spec.split.inner_folds} folds of the training rows, as "
+        "each model is given more of them. Its settings stay as chosen for the final fit. A "
+        "validation curve that is still improving at the right says that more rows would help."
+    )
+    keys = [legend([each.entry for each in series])]
+    yield Figure("learning-curve", panels, data, caption, "Each model's learning curve.", keys)

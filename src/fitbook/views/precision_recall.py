@@ -1,0 +1,27 @@
+"""Precision-recall curves."""
+
+from collections.abc import Iterator
+
+from fitbook.analysis.curves import precision_recall_curve
+from fitbook.blocks import Block
+from fitbook.charts.lines import guide
+from fitbook.fitting.study import Study
+from fitbook.scoring.metrics import score
+from fitbook.spec.views import PrecisionRecall
+from fitbook.views.ranking import ranking_figure
+from fitbook.words import fixed, when
+
+
+def show(study: Study, view: PrecisionRecall) -> Iterator[Block]:
+    two = study.data.positive is not None
+    share = float((study.scored(study.baseline).truth == study.data.positive).mean())
+    yield ranking_figure(
+        study,
+        view,
+        precision_recall_curve,
+        lambda figures: (figures["recall"], figures["precision"]),
+        ("Recall", "Precision"),
+        lambda scored: f"{'' if two else 'mean '}AP {fixed(score('average_precision', scored))}",
+        when(two, [guide([0, 1], [share, share])]),
+        "AP is average precision." + when(two, " The dashed line is guessing."),
+    )

@@ -1,0 +1,34 @@
+"""What is needed to get these results again."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fitbook.blocks import Block, Table, Text
+from fitbook.fitting.study import Study
+from fitbook.spec.source import toml_value
+from fitbook.spec.views import Provenance
+from fitbook.words import listing
+
+
+def show(study: Study, view: Provenance) -> Iterator[Block]:
+    rows = []
+    for name in study.rivals:
+        run = study.runs[name]
+        settings = run.final.settings.model_dump(exclude={"label", "tune"}, exclude_none=True)
+        if settings.get("penalty") == "none":
+            del settings["strength"]
+        if study.spec.decision.threshold != 0.5 and run.final.fit.output != "margin":
+            settings["threshold"] = round(run.final.threshold, 4)
+        shown = ", ".join(f"{key} = {toml_value(value)}" for key, value in settings.items())
+        rows.append([study.label(name), run.final.settings.kind, shown or "none"])
+    header = ["Model", "Kind", "Settings"]
+    data = pd.DataFrame(rows, columns=[title.lower() for title in header])
+    yield Table("settings", header, rows, data, "The settings of each final fit.", words=range(3))
+    known = study.provenance
+    versions = listing((f"{name} {number}" for name, number in known["versions"].items()), most=20)
+    yield Text(
+        f"Made from {study.data.source} (SHA-256 {known['data_sha256'][:16]}…) with seed "
+        f"{known['seed']}, by {versions}.",
+        "note",
+    )

@@ -1,0 +1,77 @@
+"""What the ROC and precision-recall views share: a curve for each model and class."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from fitbook.analysis.curves import classes_drawn
+from fitbook.arrays import Array
+from fitbook.blocks import Block, Figure, Text
+from fitbook.charts.legends import class_entries, legend
+from fitbook.charts.lines import Series, curves, ringed
+from fitbook.charts.panel import Layer, marks, panel, share_axis
+from fitbook.charts.theme import INK, colour, panel_width, shape
+from fitbook.fitting.study import Study
+from fitbook.scoring.metrics import class_figures, confusions
+from fitbook.scoring.scored import Scored
+from fitbook.spec.views import OfModels
+from fitbook.views.common import chosen, positive_phrase, rows_phrase, sentences
+
+
+def ranking_figure(
+    study: Study,
+    view: OfModels,
+    curve: Callable[[Scored, int], tuple[Array, Array]],
+    operating_point: Callable[[dict[str, Array]], tuple[Array, Array]],
+    titles: tuple[str, str],
+    subtitle: Callable[[Scored], str],
+    chance: list[Layer],
+    explanation: str,
+) -> Block:
+    names, classes = chosen(study, view), study.data.class_names
+    drawn, two = classes_drawn(study.scored(names[0])), study.data.positive is not None
+    if not drawn:
+        return Text(
+            f"There is no curve, because {rows_phrase(study)} are all of one class.", "note"
+        )
+    size, panels, tables = panel_width(len(names), 4, 170), [], []
+    for name in names:
+        scored = study.scored(name)
+        series = [Series(classes[k], *curve(scored, k), INK if two else colour(k)) for k in drawn]
+        x, y = (each[0, drawn] for each in operating_point(class_figures(confusions(scored))))
+        looks = {"fill": [colour(k) for k in drawn], "shape": [shape(k) for k in drawn]}
+        used = (
+            ringed(x, y)
+            if two
+            else marks("point", {"x": x, "y": y} | looks, filled=True, size=45, opacity=1)
+        )
+        layers = [*chance, *curves(series), used]
+        panels.append(
+            panel(
+                layers,
+                share_axis(titles[0]),
+                share_axis(titles[1]),
+                (size, size),
+                study.label(name),
+                subtitle(scored),
+            )
+        )
+        tables += [
+            pd.DataFrame({"model": name, "class": s.name, titles[0]: s.x, titles[1]: s.y})
+            for s in series
+        ]
+    caption = sentences(
+        f"{titles[1]} against {titles[0].lower()} on {rows_phrase(study)}, as the threshold moves.",
+        positive_phrase(study),
+        f"{'The ring' if two else 'A symbol'} marks the predictions that were scored.",
+        explanation,
+    )
+    keys = [] if two else [legend(class_entries(study.data.target_label, classes))]
+    return Figure(
+        view.show.replace("_", "-"),
+        panels,
+        pd.concat(tables),
+        caption,
+        f"{view.heading} of each model.",
+        keys,
+    )

@@ -1,0 +1,37 @@
+"""ROC curves."""
+
+from collections.abc import Iterator
+
+from fitbook.analysis.curves import roc_curve
+from fitbook.analysis.subgroups import with_interval
+from fitbook.blocks import Block
+from fitbook.charts.lines import guide
+from fitbook.fitting.study import Study
+from fitbook.scoring.metrics import score
+from fitbook.scoring.scored import Scored
+from fitbook.spec.views import Roc
+from fitbook.views.ranking import ranking_figure
+from fitbook.words import fixed, span, when
+
+
+def show(study: Study, view: Roc) -> Iterator[Block]:
+    two = study.data.positive is not None
+
+    def subtitle(scored: Scored) -> str:
+        if not two:
+            return f"mean AUC {fixed(score('auc', scored))}"
+        auc, low, high = with_interval(study, scored, "auc")
+        return f"AUC {fixed(auc)} ({span(low, high, 2)})"
+
+    method = "DeLong's" if study.data.groups is None else "a group bootstrap's"
+    yield ranking_figure(
+        study,
+        view,
+        roc_curve,
+        lambda figures: (1 - figures["specificity"], figures["recall"]),
+        ("False positive rate", "True positive rate"),
+        subtitle,
+        [guide([0, 1], [0, 1])],
+        "The diagonal is guessing."
+        + when(two, f" The area under the curve has {method} 95% interval."),
+    )

@@ -1,0 +1,87 @@
+"""One table of scores for all the models."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.analysis.scores import part_scores, parts
+from fitbook.blocks import Block, Table
+from fitbook.fitting.study import Part, Study
+from fitbook.spec.metrics import METRICS
+from fitbook.spec.views import Scores
+from fitbook.views.common import folds_phrase, positive_phrase, rows_phrase, sentences
+from fitbook.words import NOT_APPLICABLE, UNDEFINED, fixed, listing, when
+
+USUAL = ("accuracy", "precision", "recall", "f1", "auc", "log_loss")
+TITLES = {"test": "Test", "train": "Training", "folds": "Folds"}
+
+
+def show(study: Study, view: Scores) -> Iterator[Block]:
+    names, main, deciding = (
+        view.models or list(study.runs),
+        study.shown_part,
+        study.spec.metric.name,
+    )
+    metrics = list(dict.fromkeys(view.metrics or [deciding, *USUAL]))
+    columns: list[tuple[Part, str]] = [(main, metric) for metric in metrics]
+    columns += [(part, metrics[0]) for part in reversed(parts(study)) if part != main]
+    found = {(n, part): study.once(part_scores, n, part) for n in names for part in parts(study)}
+
+    header = ["Model", *(METRICS[metric].label for _, metric in columns), "Seconds"]
+    rows = [
+        [study.label(name), *(fixed(found[name, part][metric]) for part, metric in columns),
+         _seconds(study.runs[name].final.seconds)]
+        for name in names
+    ]  # fmt: skip
+    strong = set()
+    for column, metric in enumerate(metrics, 1):
+        values = np.array([found[name, main][metric] for name in names], dtype=float)
+        values = np.nan_to_num(values.round(3) * METRICS[metric].sign, nan=-np.inf)
+        if len(names) > 1 and np.isfinite(values.max()):
+            strong |= {(int(row), column) for row in np.flatnonzero(values == values.max())}
+    spans = [
+        ("", 1),
+        (TITLES[main], len(metrics)),
+        *((TITLES[p], 1) for p, _ in columns[len(metrics) :]),
+        ("Fit", 1),
+    ]
+
+    data = pd.DataFrame(
+        {"model": name, "part": part, **scores, "fit_seconds": study.runs[name].final.seconds}
+        for (name, part), scores in found.items()
+    )
+    caption = sentences(_caption(study, names, metrics, {cell for row in rows for cell in row[1:]}))
+    yield Table("scores", header, rows, data, caption, spans=spans, strong=frozenset(strong))
+
+
+def _seconds(seconds: float) -> str:
+    return "< 0.01" if seconds < 0.01 else fixed(seconds, 2)
+
+
+def _caption(study: Study, names: list[str], metrics: list[str], cells: set[str]) -> Iterator[str]:
+    sources = {
+        "test": rows_phrase(study, "test"),
+        "folds": f"{folds_phrase(study)} (mean)",
+        "train": "the rows that each model learned from",
+    }
+    yield f"Scores on {listing(sources[p] for p in sources if p in parts(study))}."
+    yield when(len(names) > 1, "The best is in bold, which is no test of a difference.")
+    if study.data.positive is not None:
+        yield positive_phrase(study)
+    elif averaged := [METRICS[m].phrase for m in metrics if METRICS[m].averaged]:
+        yield f"The unweighted mean over the classes is given for {listing(averaged)}."
+    if lower := [METRICS[m].phrase for m in metrics if METRICS[m].sign < 0]:
+        yield f"Lower is better for {listing(lower)}."
+    if NOT_APPLICABLE in cells:
+        yield "A dash marks a score that the model cannot give."
+    if UNDEFINED in cells:
+        yield "A score is undefined when a class is never predicted, never found or absent."
+    if {"log_loss", "brier"} & set(metrics):
+        for name in names:
+            notes = study.runs[name].final.fit.notes
+            yield from (
+                f"{study.label(name)}: {n.message}"
+                for n in notes
+                if n.code == "shrunk-probabilities"
+            )

@@ -1,0 +1,37 @@
+"""The logistic function."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.blocks import Block, Figure, Table
+from fitbook.charts.lines import Series, curves, guide
+from fitbook.charts.panel import Axis, panel
+from fitbook.fitting.study import Study
+from fitbook.spec.views import Sigmoid
+from fitbook.words import fixed
+
+
+def show(study: Study, view: Sigmoid) -> Iterator[Block]:
+    z = np.linspace(-6, 6, 121)
+    data = pd.DataFrame({"log_odds": z, "odds": np.exp(z), "probability": 1 / (1 + np.exp(-z))})
+    layers = [
+        guide([-6, 0, 0], [0.5, 0.5, 0]),
+        *curves([Series("Probability", z, data.probability)]),
+    ]
+    y = Axis("Probability", (0, 1), ticks=(0, 0.25, 0.5, 0.75, 1), grid=True)
+    yield Figure(
+        "sigmoid",
+        [panel(layers, Axis("Log odds, z", (-6, 6)), y, (320, 150))],
+        data,
+        "The sigmoid turns any number into a probability. Log odds of 0 are an even chance, and "
+        "the curve never reaches 0 or 1.",
+        "An S-shaped curve that rises from 0 to 1.",
+    )
+    few = data.iloc[[20, 40, 50, 60, 70, 80, 100]]
+    rows = [["Odds", *map(fixed, few.odds)], ["Probability", *map(fixed, few.probability)]]
+    header = ["Log odds", *(fixed(each, 0) for each in few.log_odds)]
+    yield Table(
+        "odds", header, rows, few, "Adding 1 to the log odds multiplies the odds by e, about 2.72."
+    )

@@ -1,0 +1,36 @@
+"""Scores within the levels of a column."""
+
+from collections.abc import Iterator
+
+from fitbook.analysis.importance import importance_metric
+from fitbook.analysis.subgroups import subgroup_scores
+from fitbook.blocks import Block, Figure
+from fitbook.charts.panel import Axis
+from fitbook.charts.rows import dots
+from fitbook.charts.theme import panel_width
+from fitbook.fitting.study import Study
+from fitbook.spec.metrics import METRICS
+from fitbook.spec.views import Subgroups
+from fitbook.views.common import by_model, chosen, positive_phrase, rows_phrase, sentences
+from fitbook.words import match, when
+
+
+def show(study: Study, view: Subgroups) -> Iterator[Block]:
+    names, columns = chosen(study, view), study.data.columns
+    column = columns[match(view.by, [each.name for each in columns]) or 0]
+    metric = METRICS[importance_metric(study, names)]
+    tables = {name: subgroup_scores(study, name, column.cells, metric.name) for name in names}
+    data, width = by_model(tables), panel_width(len(names), 3, 220, margin=120)
+    x = Axis.around(metric.label, [data.score, data.low, data.high])
+    panels = [
+        dots([f"{r.level} ({r.rows:,})" for r in t.itertuples()], t.score, t.low, t.high, x, width,
+             study.label(name), line_at=None)
+        for name, t in tables.items()
+    ]  # fmt: skip
+    caption = sentences(
+        f"{metric.label} by {column.name} on {rows_phrase(study)}, with 95% intervals and the "
+        "number of rows in brackets. Among many subgroups, some will differ by chance.",
+        when(metric.averaged, positive_phrase(study)),
+        when(data.score.isna().any(), "A row with no dot has an undefined score."),
+    )
+    yield Figure("subgroups", panels, data, caption, f"{metric.label} by {column.name}.")

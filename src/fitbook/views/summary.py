@@ -1,0 +1,122 @@
+"""The verdict, in words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fitbook.analysis.checks import CAUTIONS, all_notes
+from fitbook.analysis.comparison import Standings, standings
+from fitbook.blocks import Block, Bullets, Text
+from fitbook.fitting.study import Study
+from fitbook.scoring.metrics import score
+from fitbook.spec.views import Summary
+from fitbook.views.common import positive_phrase, sentences, verdict_rows
+from fitbook.words import count, decimals, listing, p_clause, span, when
+
+
+def show(study: Study, view: Summary) -> Iterator[Block]:
+    table, metric = study.once(standings), study.spec.metric
+    rivals = [name for name in table.scores if name != study.baseline]
+    if study.spec.compared_on is None:
+        why = "No rows are held out, so every score comes from rows that the models learned from."
+        yield Text(why, "verdict", "No verdict is possible.")
+    elif not rivals or study.baseline not in table.scores:
+        why = f"No model has a defined {metric.phrase} to compare on {verdict_rows(study)}."
+        yield Text(why, "verdict", "No verdict is possible.")
+    else:
+        body = sentences(_lead(study, table, rivals), _against_baseline(study, table, rivals))
+        yield Text(body, "verdict", _headline(study, table, rivals))
+    yield Text(sentences(_setting(study), _caveats(study, table)))
+    if cautions := [note.message for note in study.once(all_notes) if note.code in CAUTIONS]:
+        yield Bullets(cautions)
+
+
+def _headline(study: Study, table: Standings, rivals: list[str]) -> str:
+    close = [name for name in table.having("too_close", rivals[0]) if name != study.baseline]
+    best = study.label(rivals[0])
+    if not table.having("better", study.baseline):
+        return "No model clearly beats the baseline."
+    if close:
+        others = (
+            listing(map(study.label, close)) if len(close) < 3 else f"{len(close)} other models"
+        )
+        return f"No clear winner: {best} is too close to call against {others}."
+    return f"{best} is the best model." if len(rivals) > 1 else f"{best} beats the baseline."
+
+
+def _lead(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
+    best, metric = rivals[0], study.spec.metric
+    has = f"has the best {metric.phrase}," if len(rivals) > 1 else f"has {metric.phrase}"
+    yield f"On {verdict_rows(study)}, {study.label(best)} {has} {decimals(table.scores[best])}."
+    if len(rivals) == 1:
+        return
+    yield f"It {_margin(study, table, best, rivals[1], study.label(rivals[1]))}."
+    close = [name for name in table.having("too_close", best) if name != study.baseline]
+    if beaten := [name for name in table.having("worse", best) if name != study.baseline]:
+        yield f"It clearly beats {listing(map(study.label, beaten))}."
+    if close:
+        which = listing(map(study.label, close))
+        yield f"The evidence cannot separate it from {which}, which does not make them equal."
+
+
+def _margin(study: Study, table: Standings, a: str, b: str, other: str) -> str:
+    found = table.between(a, b)
+    found = found if study.spec.metric.sign > 0 else found.flipped()
+    size = decimals(abs(found.difference))
+    verb = f"leads {other} by {size}" if found.difference > 0 else f"trails {other} by {size}"
+    evidence = [] if np.isnan(found.low) else [f"95% interval {span(found.low, found.high)}"]
+    evidence += [] if np.isnan(found.p) else [f"adjusted {p_clause(found.p_adjusted)}"]
+    verb = f"ties with {other}" if abs(found.difference) < 1e-12 else verb
+    return f"{verb} ({'; '.join(evidence) or 'too few rows to test'})"
+
+
+def _against_baseline(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
+    winners, base = table.having("better", study.baseline), study.baseline
+    always = study.data.class_names[study.runs[base].train.predicted[0]]
+    guess = (
+        f"always predicts {always}" if study.spec.compared_on == "test" else "ignores the features"
+    )
+    described = f"the baseline, which {guess} and scores {decimals(table.scores[base])}"
+    if len(rivals) == 1 or not winners:
+        subject = "It" if len(rivals) == 1 else study.label(rivals[0])
+        yield f"{subject} {_margin(study, table, rivals[0], base, 'the baseline')}."
+        yield f"The baseline {guess} and scores {decimals(table.scores[base])}."
+    elif len(winners) == len(rivals):
+        yield f"Every model beats {described}."
+    else:
+        verb = "beats" if len(winners) == 1 else "beat"
+        yield f"Only {listing(map(study.label, winners))} clearly {verb} {described}."
+
+
+def _setting(study: Study) -> Iterator[str]:
+    data, split = study.data, study.spec.split
+    names = [feature.label for feature in data.features]
+    features = listing(names) if len(names) <= 7 else count(len(names), "feature")
+    yield f"The models predict {data.target_label} ({listing(data.class_names, 'or', 6)}) from {features}."
+    if len(data.test):
+        yield f"Of {count(len(data.truth), 'row')}, {len(data.train):,} train them and {len(data.test):,} are held out to test them."
+    if split.group:
+        yield f"Rows with the same {split.group} always stay on one side of a split."
+    if data.positive is not None:
+        yield positive_phrase(study)
+    elif study.spec.metric.averaged:
+        yield f"{study.spec.metric.label} is the unweighted mean over the classes, each against the rest."
+    decision = study.spec.decision
+    if costs := decision.costs:
+        yield f"A false positive costs {costs.false_positive:g} and a false negative {costs.false_negative:g}."
+    if decision.threshold == "tuned":
+        yield "Each model's threshold is tuned on its training rows."
+    elif decision.threshold != 0.5:
+        used = max(run.final.threshold for name, run in study.runs.items() if name in study.rivals)
+        yield when(used > 0, f"A row is called positive when its probability is above {used:.3g}.")
+
+
+def _caveats(study: Study, table: Standings) -> Iterator[str]:
+    metric, on = study.spec.metric, study.spec.compared_on
+    if on is None:
+        return
+    if unranked := [study.label(name) for name in study.rivals if name not in table.scores]:
+        yield f"With no {metric.phrase}, {listing(unranked)} cannot be ranked."
+    if zeroed := [n for n in table.scores if np.isnan(score(metric.name, study.scored(n, on)))]:
+        which = listing(map(study.label, zeroed))
+        yield f"Where {metric.phrase} is undefined because a class is never found ({which}), it counts as 0."

@@ -1,0 +1,86 @@
+"""A tree as a diagram."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitbook.blocks import Block, Figure
+from fitbook.charts.diagram import tree_diagram
+from fitbook.fitting.study import Study
+from fitbook.models.base import Node
+from fitbook.spec.views import TreeDiagram
+from fitbook.views.common import able, sentences
+from fitbook.words import count, percent, when
+
+MOST_ROWS = 18
+MOST_BRANCHES = 16
+
+
+def show(study: Study, view: TreeDiagram) -> Iterator[Block]:
+    names, lacking = able(
+        study, view, lambda n: study.runs[n].final.fit.tree(), "single tree to draw"
+    )
+    for name in names:
+        final = study.runs[name].final
+        root = final.fit.tree()
+        assert root is not None
+        for depth in range(view.depth, 0, -1):
+            nodes = pd.DataFrame(_flatten(root, depth))
+            if len(nodes) - nodes.parent.nunique() < MOST_ROWS:
+                break
+        counts = np.vstack(nodes.pop("counts"))
+        shares = final.arranged(counts / counts.sum(axis=1, keepdims=True))
+        said = final.classify(shares)
+        nodes["rows"], nodes["share"] = (
+            counts.sum(axis=1).round().astype(int),
+            shares[nodes.index, said],
+        )
+        nodes["predicted"] = [study.data.class_names[k] for k in said]
+        hidden = ~nodes.is_leaf & ~nodes.index.isin(nodes.parent)
+        details = [
+            f"{row.predicted}: {percent(row.share, 0)} of {row.rows:,}{when(more, ' …')}"
+            for row, more in zip(nodes.itertuples(), hidden, strict=True)
+        ]
+        leaves = sum(1 for _ in root.leaves())
+        caption = sentences(
+            f"{study.label(name)} has {count(leaves, 'leaf', 'leaves')}. Read from the left: each "
+            "box gives the rule that leads to it, the class it would predict, and that class's "
+            "share of the training rows that reach it. Leaves are coloured.",
+            when(getattr(final.settings, "class_weight", None), "Shares use the class weights."),
+            when(
+                nodes.is_leaf.sum() < leaves,
+                f"Only {nodes.is_leaf.sum()} of them are drawn; dots mark where the tree goes on.",
+            ),
+        )
+        yield Figure(
+            "tree",
+            [tree_diagram(nodes, details, list(said))],
+            nodes,
+            caption,
+            f"The rules of {study.label(name)}.",
+        )
+    yield from lacking
+
+
+def _flatten(root: Node, deepest: int) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = []
+
+    def visit(node: Node, rule: str, depth: int, parent: int) -> None:
+        place = len(found)
+        found.append(
+            {
+                "rule": rule,
+                "depth": depth,
+                "parent": parent,
+                "is_leaf": not node.children,
+                "counts": node.counts,
+            }
+        )
+        for child in node.children[:MOST_BRANCHES] if depth < deepest else ():
+            joint = " " if child.answer[0] in "≤>" else ": "
+            visit(child, node.question + joint + child.answer, depth + 1, place)
+
+    visit(root, "All rows", 0, -1)
+    return found

@@ -1,0 +1,81 @@
+"""Training and validation scores along each tuned setting."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fitbook.arrays import known_mean
+from fitbook.blocks import Block, Figure
+from fitbook.charts.legends import Entry, legend
+from fitbook.charts.lines import Series, curves, ringed
+from fitbook.charts.panel import Axis, panel
+from fitbook.charts.theme import GREY, panel_width
+from fitbook.fitting.study import Study
+from fitbook.spec.views import Tuning
+from fitbook.views.common import able, sentences
+from fitbook.words import count, listing, significant, when
+
+
+def show(study: Study, view: Tuning) -> Iterator[Block]:
+    names, lacking = able(study, view, lambda n: study.spec.models[n].tune, "settings to tune")
+    pairs = [(name, setting) for name in names for setting in study.spec.models[name].tune]
+    if pairs:
+        tables = [_along(study, *pair) for pair in pairs]
+        data, metric = pd.concat(tables), study.spec.metric
+        y, width = (
+            Axis.around(metric.label, [data.training, data.validation]),
+            panel_width(len(pairs), 3, 250),
+        )
+        panels, edges = [], []
+        for (name, setting), table in zip(pairs, tables, strict=True):
+            places, best = np.arange(len(table)), int(table.chosen.argmax())
+            series = [
+                Series("Training", places, table.training, GREY, "dashed", "circle"),
+                Series("Validation", places, table.validation, shape="circle"),
+            ]
+            layers = [*curves(series, list(table.value)), ringed(best, table.validation[best])]
+            picked = f"{setting} = {table.value[best]}"
+            x = Axis.of(setting, list(table.value))
+            panels.append(panel(layers, x, y, (width, 130), study.label(name), f"chosen: {picked}"))
+            numeric = all(type(v) in (int, float) for v in study.spec.models[name].tune[setting])
+            if numeric and len(table) > 1 and best in (0, len(table) - 1):
+                edges.append(f"{picked} for {study.label(name)}")
+        caption = sentences(
+            f"Mean {metric.phrase} in {study.spec.split.inner_folds} folds of the "
+            f"{count(len(study.data.train), 'training row')}. A tie goes to the simpler model.",
+            when(len(pairs) > len(names), "Other tuned settings stay at their chosen values."),
+            when(
+                study.spec.split.folds,
+                "Every cross-validated score in this report repeats the search within its own fold.",
+            ),
+            when(
+                edges,
+                f"At the edge of the values tried, so a wider range may do better: {listing(edges)}.",
+            ),
+        )
+        keys = [legend([*(each.entry for each in series), Entry("Chosen", shape="ring")])]
+        yield Figure("tuning", panels, data, caption, "Scores along each tuned setting.", keys)
+    yield from lacking
+
+
+def _along(study: Study, name: str, setting: str) -> pd.DataFrame:
+    run = study.runs[name]
+    assert run.chosen is not None
+    best = run.chosen.settings
+    trials = [t for t in run.trials if t.settings | {setting: best[setting]} == best]
+    values = [trial.settings[setting] for trial in trials]
+    if all(type(value) in (int, float) for value in values):
+        trials.sort(key=lambda trial: trial.settings[setting])
+    return pd.DataFrame(
+        {
+            "model": name,
+            "setting": setting,
+            "value": significant(value) if type(value) is float else str(value),
+            "training": float(known_mean(trial.training)),
+            "validation": float(known_mean(trial.validation)),
+            "chosen": trial.settings == best,
+        }
+        for trial in trials
+        for value in [trial.settings[setting]]
+    )
