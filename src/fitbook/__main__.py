@@ -1,0 +1,3 @@
+from fitbook.cli import main
+
+main()

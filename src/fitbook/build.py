@@ -1,0 +1,172 @@
+"""From a project to its published folders."""
+
+import contextlib
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fitbook import cache
+from fitbook.blocks import Block, Prose
+from fitbook.contents import gather, result_files
+from fitbook.errors import InputError
+from fitbook.project import Project
+from fitbook.publish.document import Document, name_blocks, table_files, write_document
+from fitbook.publish.folder import Manifest, refuse_to_lose, replace_folder
+from fitbook.publish.page import stand_alone
+from fitbook.publish.quarto import Quarto, find_quarto
+from fitbook.words import suggest, when
+
+FORMATS = ("html", "pdf", "json")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A report, or a lesson's student edition or key. The student's has no results."""
+
+    name: str
+    for_students: bool = False
+    is_key: bool = False
+
+    def main_files(self, pages: Sequence[str]) -> list[str]:
+        return [f"{self.name}.{form}" for form in pages] + when(
+            not self.for_students, ["results.json"]
+        )
+
+
+def build(
+    project: Project,
+    out: Path,
+    formats: Sequence[str] = (),
+    *,
+    key: bool = False,
+    force: bool = False,
+) -> list[Path]:
+    """Write the report under `out`, whole or not at all. Returns the main files."""
+    pages, say = _pages(formats or project.spec.formats), project.options.say
+    editions = _editions(project, pages, key)
+    inputs = _inputs_digest(project)
+    written = [
+        out / edition.name / name for edition in editions for name in edition.main_files(pages)
+    ]
+    receipt = cache.digest(
+        inputs, pages, [str((out / edition.name).resolve()) for edition in editions]
+    )
+    if _is_current(project.cache.get(receipt), [out / edition.name for edition in editions]):
+        say(f"{project.name} is up to date.")
+        return written
+    for edition in editions if not force else ():
+        refuse_to_lose(out / edition.name, edition.main_files(pages))
+    quarto = find_quarto(say) if pages else None
+
+    contents = gather(project, pictures=bool(pages))
+    for note in contents.results["notes"]:
+        say(f"Note: {note['message']}")
+    files: dict[Edition, dict[str, bytes]] = {edition: {} for edition in editions}
+    with contextlib.ExitStack() as stack:
+        waits = {}
+        if quarto:
+            say(f"Rendering {' and '.join(form.upper() for form in pages)}")
+            for edition in editions:
+                blocks = (contents.student or []) if edition.for_students else contents.whole
+                document = _document(project, blocks, edition)
+                files[edition] |= document.sources | {
+                    f"{edition.name}.qmd": document.markdown.encode()
+                }
+                waits |= {(edition, form): _render(stack, quarto, document, form) for form in pages}
+        for edition in editions:
+            if not edition.for_students:
+                files[edition] |= table_files(contents.whole) | result_files(
+                    project, contents.results
+                )
+        for (edition, form), wait in waits.items():
+            files[edition][f"{edition.name}.{form}"] = wait()
+
+    for edition in (
+        editions[1:] if not force else ()
+    ):  # Or one edition could go out without the other.
+        refuse_to_lose(out / edition.name, files[edition])
+    manifests = [replace_folder(out / e.name, files[e], inputs, force) for e in editions]
+    project.cache.put(receipt, manifests)
+    project.cache.trim()
+    return written
+
+
+def _pages(formats: Sequence[str]) -> list[str]:
+    for form in formats:
+        if form not in FORMATS:
+            raise InputError(f'"{form}" is not a format. {suggest(form, FORMATS)}')
+    return [form for form in ("html", "pdf") if form in formats]
+
+
+def _editions(project: Project, pages: list[str], key: bool) -> list[Edition]:
+    if project.spec.lesson is None:
+        return [Edition(project.name)]
+    student, answers = (
+        Edition(project.name, for_students=True),
+        Edition(f"{project.name}-key", is_key=True),
+    )
+    return when(pages, [student]) + when(key or not pages, [answers])
+
+
+def _inputs_digest(project: Project) -> str:
+    others = [path for key, path in project.files().items() if key[0] in ("logo", "bibliography")]
+    outline = project.outline
+    views = [view.show for view in project.spec.view]
+    text = (
+        [repr(each) for each in (outline.whole, outline.numbers)] if project.spec.lesson else views
+    )
+    return cache.digest(
+        project.study_key,
+        project.spec.model_dump(mode="json"),
+        text,
+        list(map(cache.file_digest, others)),
+    )
+
+
+def _is_current(manifests: list[Manifest] | None, folders: list[Path]) -> bool:
+    return manifests is not None and all(
+        manifest == Manifest.of(folder)
+        and all(manifest.is_intact(folder, name) for name in manifest.files)
+        for manifest, folder in zip(manifests, folders, strict=True)
+    )
+
+
+def _document(project: Project, blocks: list[Block], edition: Edition) -> Document:
+    prose = "\n".join(block.markdown for block in blocks if isinstance(block, Prose))
+    _check_labels(project, blocks, prose, edition)
+    document = write_document(blocks, project.spec, project.title, project.folder, edition.is_key)
+    # Only those that this edition shows: an image may be an answer.
+    document.sources |= {
+        copy: path.read_bytes() for copy, path in project.outline.images.items() if copy in prose
+    }
+    return document
+
+
+def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Edition) -> None:
+    labels = [
+        *filter(None, name_blocks(blocks)),
+        *re.findall(r"\{[^{}]*#((?:fig|tbl)-[\w-]+)", prose),
+    ]
+    mistakes = [
+        f"{project.spec.lesson or project.source.name}: more than one thing is labelled {label}."
+        for label, times in Counter(labels).items()
+        if times > 1
+    ]
+    for mention in reversed(project.outline.references):
+        label = mention.text[1].lower() + mention.text[2:]
+        if label not in labels and re.search(rf"{mention.text}(?![\w-]*\w)", prose):
+            where = when(edition.for_students, " of the student edition")
+            mistakes.append(
+                f"{mention.where}: {mention.text} is no figure or table{where}. {suggest(label, labels)}"
+            )
+    if mistakes:
+        raise InputError("\n".join(mistakes))
+
+
+def _render(
+    stack: contextlib.ExitStack, quarto: Quarto, document: Document, form: str
+) -> Callable[[], bytes]:
+    output = stack.enter_context(quarto.rendering(document.markdown, document.sources, form))
+    return output if form == "pdf" else lambda: stand_alone(output().decode(), document)

@@ -1,0 +1,124 @@
+"""Finished work, kept in the user's own cache folder and never beside a spec."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import pickle
+import platform
+import tempfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+Value = TypeVar("Value")
+MOST_BYTES = 2 * 1024**3
+REPORTED = ("fitbook", "numpy", "pandas", "scipy", "scikit-learn", "altair")
+UNREPORTED = (
+    "vl-convert-python",
+    "pyarrow",
+    "pillow",
+    "contourpy",
+    "python-calamine",
+    "charset-normalizer",
+)
+
+
+def home() -> Path:
+    return Path(
+        os.environ.get("FITBOOK_CACHE") or platformdirs.user_cache_dir("fitbook")
+    ).absolute()
+
+
+def versions(packages: tuple[str, ...] = REPORTED) -> dict[str, str]:
+    return {name: _version(name) for name in packages} | {"Python": platform.python_version()}
+
+
+def digest(*parts: Any) -> str:
+    """A key for these plain values. It changes with fitbook's code and its libraries' versions."""
+    return hashlib.sha256(json.dumps([_code(), parts], default=repr).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class Cache:
+    """Entries are written whole and checked when read, so builds may share them and be killed."""
+
+    folder: Path | None  # None keeps nothing.
+    most_bytes: int = MOST_BYTES
+
+    @staticmethod
+    def of_user(enabled: bool = True) -> "Cache":
+        return Cache(home() / "work" if enabled else None)
+
+    def fetch(self, key: str, compute: Callable[[], Value]) -> Value:
+        value: Value | None = self.get(key)
+        if value is None:
+            self.put(key, value := compute())
+        return value
+
+    def get(self, key: str) -> Any:
+        """The value, or None if it is absent or damaged."""
+        if self.folder is None:
+            return None
+        try:
+            content = memoryview((self.folder / key).read_bytes())
+            if content[:4] != _checksum(key, content[4:]):
+                return None
+            os.utime(self.folder / key)
+            return pickle.loads(content[4:])
+        except (OSError, pickle.UnpicklingError, EOFError, ImportError, AttributeError):
+            return None
+
+    def put(self, key: str, value: Any) -> None:
+        """A full or read-only disk only costs speed."""
+        if self.folder is None:
+            return
+        with contextlib.suppress(OSError, pickle.PicklingError):
+            content = pickle.dumps(value, protocol=5)
+            if len(content) <= self.most_bytes // 4:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
+                    file.writelines([_checksum(key, content), content])
+                Path(file.name).replace(self.folder / key)
+
+    def trim(self) -> None:
+        """Remove the entries longest unused, until the rest fit."""
+        if self.folder is None:
+            return
+        with contextlib.suppress(OSError):
+            entries = [(entry.stat(), entry.path) for entry in os.scandir(self.folder)]
+            total = 0
+            for count, (status, path) in enumerate(sorted(entries, key=lambda e: -e[0].st_mtime)):
+                total += status.st_size
+                if total > self.most_bytes or count >= 5000:
+                    Path(path).unlink(missing_ok=True)
+
+
+def _checksum(key: str, content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(4)
+
+
+@functools.cache
+def _version(package: str) -> str:
+    return metadata.version(package)
+
+
+@functools.cache
+def _code() -> str:
+    # A version number does not change between commits, so the source itself is hashed.
+    source = hashlib.sha256(repr(versions(REPORTED + UNREPORTED)).encode())
+    for path in sorted(Path(__file__).parent.rglob("*.*")):
+        if path.suffix in (".py", ".typ", ".css", ".js", ".html"):
+            source.update(path.read_bytes())
+    return source.hexdigest()

@@ -1,0 +1,221 @@
+"""Arguments, progress and exit codes. Each command imports only what it needs."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from fitbook.errors import FitbookError, InputError
+
+if TYPE_CHECKING:
+    from fitbook.project import Project
+
+app = typer.Typer(
+    help="A TOML spec in, an HTML and PDF comparison of classifiers out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", help="A TOML spec.")]
+SpecFiles = Annotated[list[Path], typer.Argument(metavar="SPEC...", help="TOML specs.")]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PACKAGE", help="Let the spec import a classifier from this package."),
+]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace files even if they have been edited.")
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier work.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="The most cores to fit on. Default: all.")]
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def _load(
+    paths: list[Path],
+    allow: list[str] | None,
+    no_cache: bool = False,
+    jobs: int | None = None,
+    dask: str | None = None,
+) -> list["Project"]:
+    from fitbook.project import Options, load_projects
+
+    return load_projects(paths, allow or (), Options(not no_cache, jobs, dask, say))
+
+
+@app.command()
+def build(
+    specs: SpecFiles,
+    to: Annotated[
+        str, typer.Option(help="Any of html,pdf,json. Default: the spec's formats.")
+    ] = "",
+    out: Annotated[Path, typer.Option(help="Each report goes in a folder under this.")] = Path(
+        "reports"
+    ),
+    key: Annotated[bool, typer.Option("--key", help="Also write a lesson's answer key.")] = False,
+    force: Force = False,
+    no_cache: NoCache = False,
+    jobs: Jobs = None,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Fit on this Dask cluster.")
+    ] = None,
+    allow: Allow = None,
+) -> None:
+    """Fit the models and write the report."""
+    from fitbook.build import build
+
+    formats = to.lower().replace(",", " ").split()
+    projects = _load(specs, allow, no_cache, jobs, dask)
+    if key and not any(project.spec.lesson for project in projects):
+        raise InputError('--key needs a lesson. Add lesson = "FILE.md" to the spec.')
+    while projects:  # Letting go of each frees its data.
+        print(*build(projects.pop(0), out, formats, key=key, force=force), sep="\n", flush=True)
+
+
+@app.command()
+def new(
+    data: Annotated[Path | None, typer.Argument(help="A data file.")] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column to predict.")
+    ] = None,
+    example: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Copy an example instead.")
+    ] = None,
+    out: Annotated[Path, typer.Option(help="The folder to write in.")] = Path(),
+) -> None:
+    """Write a spec for a data file, or copy an example. Nothing is overwritten."""
+    from fitbook.commands.new import copy_example, example_names, write_spec
+
+    if example and not (data or target):
+        written = copy_example(example, out)
+    elif data and target and not example:
+        written = [write_spec(data, target, out, say)]
+    else:
+        raise InputError(
+            f"Give DATA and --target COLUMN, or --example with one of: {', '.join(example_names())}."
+        )
+    print(*written, sep="\n")
+    say(f"Next: fitbook build {written[0]}")
+
+
+@app.command()
+def check(spec: SpecFile, allow: Allow = None) -> None:
+    """Check a spec against its data and print the plan, without fitting."""
+    from fitbook.commands.check import plan
+
+    print(plan(_load([spec], allow)[0]))
+
+
+@app.command()
+def preview(
+    spec: SpecFile,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")] = 0,
+    key: Annotated[bool, typer.Option("--key", help="Show a lesson's answer key.")] = False,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    allow: Allow = None,
+) -> None:
+    """Serve the HTML on this machine alone, and rebuild it on every save."""
+    from fitbook.commands.preview import preview
+
+    preview(spec, lambda: _load([spec], allow)[0], port, key, browser, say)
+
+
+@app.command()
+def site(
+    specs: SpecFiles,
+    out: Annotated[Path, typer.Option(help="The site's folder.")] = Path("site"),
+    title: Annotated[
+        str | None, typer.Option(help="The index's title. Default: the course.")
+    ] = None,
+    force: Force = False,
+    no_cache: NoCache = False,
+    jobs: Jobs = None,
+    allow: Allow = None,
+) -> None:
+    """Write student editions and an index page, ready to upload."""
+    from fitbook.commands.site import build_site
+
+    print(build_site(_load(specs, allow, no_cache, jobs), out, title, force))
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, typer.Argument(help="A results.json, or the folder that holds it.")],
+    new: Annotated[Path, typer.Argument(help="Likewise.")],
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Write Markdown for a pull request.")
+    ] = False,
+    fail_below: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MARGIN",
+            help="Exit 1 if a deciding score is worse than before by more than this.",
+        ),
+    ] = None,
+) -> None:
+    """Show what changed in data, settings, scores and verdicts."""
+    from fitbook.commands.diff import changes, drops, read_results, shown
+
+    before, after = read_results(old), read_results(new)
+    failures = [] if fail_below is None else drops(before, after, abs(fail_below))
+    print(shown(changes(before, after), markdown))
+    if failures:
+        raise FitbookError("\n".join(failures))
+
+
+@app.command("list")
+def list_(
+    name: Annotated[
+        str | None, typer.Argument(help="Show only this kind, metric, view or table.")
+    ] = None,
+    form: Annotated[
+        Literal["text", "markdown", "schema"],
+        typer.Option("--format", help="schema is a JSON Schema for editors."),
+    ] = "text",
+) -> None:
+    """List the spec's keys, the model kinds, the metrics and the views."""
+    from fitbook.commands import catalogue
+
+    print(
+        catalogue.json_schema() if form == "schema" else catalogue.listed(name, form == "markdown")
+    )
+
+
+@app.command()
+def setup() -> None:
+    """Install Quarto if need be, try it, and say which one is used."""
+    from fitbook.publish.assets import page_assets
+    from fitbook.publish.quarto import find_quarto
+
+    quarto = find_quarto(say)
+    # A shell wrapper answers --version, so only a render shows that Quarto works.
+    with quarto.rendering("Ready.\n", {}, "pdf") as output:
+        page_assets()
+        output()
+    print(f"Quarto {'.'.join(map(str, quarto.version()))} at {quarto.program}")
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Imports make millions of objects and no garbage. Searching them costs a tenth of a build.
+    gc.set_threshold(200_000, 20, 100)
+    try:
+        app()
+    except FitbookError as error:
+        say(str(error))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)
+    except MemoryError:
+        say("There is not enough memory. Use fewer rows, features or --jobs.")
+        sys.exit(1)
+    finally:
+        gc.freeze()

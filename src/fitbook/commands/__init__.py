@@ -1,0 +1,1 @@
+"""What each command but `build` does. `cli` holds their arguments."""

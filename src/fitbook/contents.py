@@ -1,0 +1,145 @@
+"""An outline filled in: results computed, views drawn and numbers written, or found in the cache."""
+
+import json
+import re
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fitbook import cache
+from fitbook.blocks import Block, Figure, Prose, Table
+from fitbook.errors import InputError
+from fitbook.lesson.numbers import fill
+from fitbook.lesson.outline import Outline, Passage, Slot
+from fitbook.project import Project
+from fitbook.publish import escape
+from fitbook.publish.painter import Painter
+from fitbook.spec.views import View
+
+
+@dataclass(frozen=True)
+class Contents:
+    results: dict[str, Any]
+    whole: list[Block]
+    student: list[Block] | None
+
+
+def gather(project: Project, pictures: bool) -> Contents:
+    """Without `pictures`, figures keep their tables and lose their panels."""
+    outline, store = project.outline, project.cache
+    keys = {id(slot): _view_key(project, slot.view, pictures) for slot in outline.slots}
+    drawn = {key: store.get(key) for key in keys.values()}
+    missing = {keys[id(slot)]: slot.view for slot in outline.slots if drawn[keys[id(slot)]] is None}
+    with Painter() as painter:
+        if missing and pictures:
+            painter.start()
+        if missing:
+            _ = project.study
+            project.options.say("Drawing" if pictures else "Tabulating")
+        started = {
+            key: _start(project, view, painter if pictures else None)
+            for key, view in missing.items()
+        }
+        results = store.fetch(cache.digest("results", project.study_key), lambda: _results(project))
+        numbers = _numbers(outline, results)
+        for key, blocks in started.items():
+            drawn[key] = [_finished(block) for block in blocks]
+            store.put(key, drawn[key])
+
+    def filled(items: Sequence[Slot | Passage | Block]) -> list[Block]:
+        blocks: list[Block] = []
+        for item in items:
+            if isinstance(item, Slot):
+                blocks += dressed(drawn[keys[id(item)]], item.view)
+            elif isinstance(item, Passage):
+                blocks.append(
+                    Prose(re.sub("\ue000\\d+\ue001", lambda m: numbers[m[0]], item.markdown))
+                )
+            else:
+                blocks.append(item)
+        return blocks
+
+    return Contents(
+        results, filled(outline.whole), None if outline.student is None else filled(outline.student)
+    )
+
+
+def result_files(project: Project, results: dict[str, Any]) -> dict[str, bytes]:
+    def predictions() -> bytes:
+        from fitbook.analysis.results import prediction_tables
+        from fitbook.publish.tables import csv_bytes
+
+        return csv_bytes(prediction_tables(project.study))
+
+    return {
+        "results.json": json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False).encode()
+        + b"\n",
+        "tables/predictions.csv": project.cache.fetch(
+            cache.digest("predictions", project.study_key), predictions
+        ),
+    }
+
+
+def dressed(blocks: list[Block], view: View) -> list[Block]:
+    """A view's blocks with the author's choice of them, caption and label."""
+    if view.only:
+        blocks = [
+            b for b in blocks if not isinstance(b, Table if view.only == "figure" else Figure)
+        ]
+    for place, block in enumerate(blocks):
+        if isinstance(block, Figure | Table):
+            label = view.label and re.sub("^(fig|tbl)-", "", view.label)
+            first = replace(block, caption=view.caption or block.caption, label=label)
+            return [*blocks[:place], first, *blocks[place + 1 :]]
+    return blocks
+
+
+def _view_key(project: Project, view: View, pictures: bool) -> str:
+    settings = view.model_dump(exclude=set(View.model_fields))
+    return cache.digest(project.study_key, view.show, settings, pictures)
+
+
+def _results(project: Project) -> dict[str, Any]:
+    from fitbook.analysis.results import results
+
+    return results(project.study)
+
+
+def _start(project: Project, view: View, painter: Painter | None) -> list[Block]:
+    from fitbook.publish.tables import csv_bytes
+    from fitbook.views.common import blocks_of
+
+    def drawing(panels: Sequence[Any]) -> list[Future[Any]]:
+        return [painter.draw(panel.vega_lite()) for panel in panels] if painter else []
+
+    blocks = []
+    for block in blocks_of(project.study, view):
+        if isinstance(block, Figure):
+            block = replace(block, panels=drawing(block.panels), legends=drawing(block.legends))
+        blocks.append(
+            replace(block, data=csv_bytes([block.data]))
+            if isinstance(block, Figure | Table)
+            else block
+        )
+    return blocks
+
+
+def _finished(block: Block) -> Block:
+    if not isinstance(block, Figure):
+        return block
+    panels, legends = ([each.result() for each in part] for part in (block.panels, block.legends))
+    return replace(block, panels=panels, legends=legends)
+
+
+def _numbers(outline: Outline, results: dict[str, Any]) -> dict[str, str]:
+    found, mistakes = {}, []
+    for mark, mention in reversed(outline.numbers.items()):
+        try:
+            text = fill(mention.text, results)
+            found[mark] = escape.maths(text) if mention.in_maths else escape.markdown(text)
+        except ValueError as error:
+            mistakes.append(f"{mention.where}: {{{{ {mention.text} }}}} {error}")
+    if mistakes:
+        raise InputError("\n".join(mistakes))
+    return found

@@ -1,0 +1,96 @@
+"""What stands within a lesson's lines: numbers, images, cross-references, comments, shortcodes."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from fitbook.cache import file_digest
+from fitbook.lesson.numbers import ROOTS
+from fitbook.lesson.outline import Mention
+from fitbook.lesson.scan import locate
+
+IMAGE_TYPES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_IMAGE = (
+    r"(!\[(?:[^\[\]]|\[[^\[\]]*\])*\])(?:\(\s*(<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))*)|\[([^\]\n]*)\])"
+)
+
+
+def marker(number: int) -> str:
+    return f"\ue000{number}\ue001"
+
+
+@dataclass
+class Inline:
+    """Rewrites a lesson without moving any of its lines, so that errors can name them."""
+
+    path: Path
+    text: str
+    mistakes: list[tuple[int, str]] = field(default_factory=list)
+    numbers: dict[str, Mention] = field(default_factory=dict)
+    references: list[Mention] = field(default_factory=list)
+    images: dict[str, Path] = field(default_factory=dict)
+
+    def rewrite(self) -> None:
+        self.text = re.sub("[\ue000\ue001\ue010\ue011]", "", self.text)
+        self._each(r"<!--[\s\S]*?-->", self._comment)
+        self._each(r"\{\{+<.*?>\}\}+|\{\{+<", self._shortcode)
+        self._each(
+            r"(?<!\\)\{\{(?![<{])[^{}]*\}\}|\{\{(?=\s*(?:" + "|".join(ROOTS) + r")\.)", self._number
+        )
+        self._each(_IMAGE, self._image)
+        self._each(r"(?<![\w@])@(?:[Ff]ig|[Tt]bl)-[\w-]*\w", self._reference)
+
+    def _each(self, pattern: str, change: Callable[[re.Match[str], str, int], str]) -> None:
+        for found, place in reversed(locate(self.text, pattern)):
+            new = change(found, place, self.text.count("\n", 0, found.start()) + 1)
+            # A zero-width mark keeps a line that has lost its text from ending the paragraph.
+            new += "\ue002\n" * (found[0].count("\n") - new.count("\n"))
+            self.text = self.text[: found.start()] + new + self.text[found.end() :]
+
+    def _comment(self, found: re.Match[str], place: str, line: int) -> str:
+        """An author's notes to self may hold answers, and would reach the page's source."""
+        return "" if place == "prose" else found[0]
+
+    def _shortcode(self, found: re.Match[str], place: str, line: int) -> str:
+        """Quarto would expand these even in code, reading files and the environment."""
+        if place == "prose" and re.fullmatch(r"\{\{<\s*pagebreak\s*>\}\}", found[0]):
+            return found[0]
+        if place != "code":
+            self.mistakes.append((line, f"{found[0]} is a shortcode. Only pagebreak may be used."))
+        return found[0].replace("{<", "{\u2060<")
+
+    def _number(self, found: re.Match[str], place: str, line: int) -> str:
+        expression = " ".join(found[0].strip("{}").replace("\\|", "|").split())
+        if place == "code" or (
+            place == "maths" and expression.partition(".")[0] not in ROOTS and expression
+        ):
+            return found[0]
+        if not expression:
+            self.mistakes.append((line, "{{ needs a path and a closing }}."))
+        mark = marker(len(self.numbers))
+        self.numbers[mark] = Mention(expression, f"{self.path}:{line}", place == "maths")
+        return mark
+
+    def _image(self, found: re.Match[str], place: str, line: int) -> str:
+        if place != "prose":
+            return found[0]
+        written = (found[2] or "").strip("<>")
+        path = self.path.parent / unquote(written)
+        if found[2] is None:
+            self.mistakes.append((line, "Give the image's path in place: ![caption](file.png)"))
+        elif re.match(r"(\w{2,}:)?//", written):
+            self.mistakes.append((line, f"{written} is on the web. Save it beside the lesson."))
+        elif path.suffix.lower() not in IMAGE_TYPES or not path.is_file():
+            self.mistakes.append((line, f"There is no PNG, JPEG, GIF, WebP or SVG file {path}."))
+        else:
+            copy = f"figures/image-{file_digest(path)[:12]}{path.suffix.lower()}"
+            self.images[copy] = path
+            return f"{found[1]}({copy}"
+        return found[0]
+
+    def _reference(self, found: re.Match[str], place: str, line: int) -> str:
+        if place == "prose":
+            self.references.append(Mention(found[0], f"{self.path}:{line}"))
+        return found[0]

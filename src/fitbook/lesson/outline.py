@@ -1,0 +1,95 @@
+"""A document before its views are drawn and its numbers are filled in."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fitbook.blocks import Block, Bullets, Heading, Text
+from fitbook.errors import Key
+from fitbook.lesson.explanations import MODELS, READING
+from fitbook.spec.models import Baseline, Logistic, Perceptron, Regression
+from fitbook.spec.schema import Spec
+from fitbook.spec.source import Source
+from fitbook.spec.views import VIEWS, View
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A view, and where it was asked for."""
+
+    view: View
+    source: Source
+    key: Key = ()
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The author's Markdown, with a marker for each number to fill in."""
+
+    markdown: str
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A `{{ number }}` or a cross-reference in a lesson."""
+
+    text: str
+    where: str
+    in_maths: bool = False
+
+
+@dataclass(frozen=True)
+class Outline:
+    whole: list[Slot | Passage | Block]
+    student: list[Slot | Passage | Block] | None = None  # A lesson without its answers.
+    numbers: dict[str, Mention] = field(default_factory=dict)  # By marker.
+    references: list[Mention] = field(default_factory=list)
+    images: dict[str, Path] = field(default_factory=dict)  # By the path that the Markdown now has.
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [item for item in self.whole if isinstance(item, Slot)]
+
+
+def report_outline(spec: Spec, source: Source) -> Outline:
+    items: list[Slot | Passage | Block] = []
+    for place, view in enumerate(spec.view or default_views(spec)):
+        title = view.heading if view.title is None else view.title
+        opens_report = place == 0 and view.show == "summary" and view.title is None
+        items += [Heading(title)] if title and not opens_report else []
+        items += [Text(READING[view.show])] if spec.explain and view.show in READING else []
+        items.append(Slot(view, source, ("view", place)))
+        if spec.explain and place == 0:
+            kinds = {model.kind: model.title for model in spec.models.values()}
+            items += [
+                Heading("The models"),
+                Bullets([f"{title}. {MODELS[k]}" for k, title in kinds.items()]),
+            ]
+    return Outline(items)
+
+
+def default_views(spec: Spec) -> list[View]:
+    """The verdict, then every main view that applies."""
+    models = [model for model in spec.models.values() if not isinstance(model, Baseline)]
+    conditions = {
+        "summary": True,
+        "comparison": spec.compared_on and models,
+        "scores": True,
+        "folds": spec.split.folds,
+        "tuning": any(model.tune for model in models),
+        "confusion": True,
+        "class_scores": True,
+        "threshold": spec.decision.model_fields_set,
+        "boundary": models,
+        "probability": models,
+        "roc": models,
+        "precision_recall": models,
+        "calibration": any(model.output == "probability" for model in models),
+        "importance": models,
+        "coefficients": any(isinstance(model, Regression | Perceptron) for model in models),
+        "deviance": any(isinstance(model, Logistic) for model in models),
+        "disagreement": models,
+        "data": True,
+        "scatter": True,
+        "provenance": True,
+    }
+    return [VIEWS[show]() for show, applies in conditions.items() if applies]

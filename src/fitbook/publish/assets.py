@@ -1,0 +1,56 @@
+"""The font and the scripts that a page carries. They are prepared once for each version."""
+
+import base64
+import gzip
+import io
+from importlib import metadata, util
+from pathlib import Path
+
+from fitbook import cache
+
+THEME = Path(__file__).parent / "theme"
+_FONT_PACKAGE = util.find_spec("font_source_sans_pro")
+assert _FONT_PACKAGE and _FONT_PACKAGE.origin
+FONTS = Path(_FONT_PACKAGE.origin).parent / "files"
+FACES = {"Regular": "font-weight:400", "Semibold": "font-weight:600 700", "It": "font-style:italic"}
+# Latin, common Greek and punctuation. A browser finds any other letter in its own fonts.
+LETTERS = [
+    *range(0x20, 0x180),
+    *range(0x391, 0x3CA),
+    *range(0x2010, 0x2080),
+    0x2212,
+    0x2264,
+    0x2265,
+]
+
+
+def theme_text(name: str) -> str:
+    return (THEME / name).read_text("utf-8")
+
+
+def page_assets() -> tuple[str, str]:
+    """CSS that embeds the font, and Vega as gzip in base 64."""
+    key = f"page-{metadata.version('vl-convert-python')}-{cache.file_digest(Path(__file__))[:12]}"
+    store = cache.Cache(cache.home() / "assets")
+    return store.fetch(key, lambda: ("".join(map(_font_face, FACES)), _vega()))
+
+
+def _vega() -> str:
+    import vl_convert
+
+    bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    return base64.b64encode(gzip.compress(bundle.encode(), mtime=0)).decode()
+
+
+def _font_face(face: str) -> str:
+    from fontTools import subset
+
+    options = subset.Options(hinting=False, flavor="woff", layout_features=["kern"], name_IDs=["*"])
+    options.drop_tables += ["SVG ", "DSIG"]
+    font, file = subset.load_font(FONTS / f"SourceSansPro-{face}.ttf", options), io.BytesIO()
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=LETTERS)
+    subsetter.subset(font)
+    subset.save_font(font, file, options)
+    source = f"url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})"
+    return f'@font-face{{font-family:"Source Sans Pro";{FACES[face]};src:{source}}}'

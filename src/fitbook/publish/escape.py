@@ -1,0 +1,47 @@
+"""One function for each place that users' text goes. Each keeps it unchanged and inert.
+
+Quarto expands shortcodes even inside raw blocks, so no function lets a brace through as it is.
+"""
+
+import re
+
+from fitbook.words import printable
+
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
+
+
+def html(text: str) -> str:
+    """For an element's content or a quoted attribute."""
+    return re.sub(r"""[&<>"'{}`$]""", lambda found: f"&#{ord(found[0])};", printable(text))
+
+
+def markdown(text: str) -> str:
+    """For a paragraph or a heading. Character references, unlike backslashes, stop shortcodes."""
+    text = printable(text).strip()
+    special = r"[!-'*+/:<-@\[-`{-~]|(?<![\w ])[-.]|-(?![^\W_])|\.(?=\.)|^\W|^(\w{1,9})([.)])"
+    return re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
+
+
+def maths(text: str) -> str:
+    """For a filled-in value inside a formula."""
+    text = re.sub(r"[^\w .,%<−-]|_", " ", printable(text)).replace("−", "-")
+    if re.search(r"[^\W\d]{2}", text):
+        return rf"\text{{{text.replace('%', '')}}}"
+    return text.replace("%", r"\%").replace(",", "{,}")
+
+
+def typst(text: str) -> str:
+    """A Typst string literal."""
+    escaped = re.sub(r"""[\\"{}`$<>]""", lambda f: f"\\u{{{ord(f[0]):x}}}", printable(text))
+    return f'"{escaped}"'
+
+
+def script(json_text: str) -> str:
+    """JSON inside a script element."""
+    return json_text.replace("<", r"\u003c")
+
+
+def csv_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
+    risky = text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r")
+    return f"'{text}" if risky and not _NUMBER.fullmatch(text) else text

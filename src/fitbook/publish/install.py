@@ -1,0 +1,25 @@
+"""Installs a conda-forge package: `python -m fitbook.publish.install SPEC PREFIX`.
+
+It is a process of its own so that it works beside a notebook's event loop and can be stopped.
+"""
+
+import asyncio
+import os
+import sys
+
+import rattler
+
+
+async def install(wanted: str, prefix: str) -> None:
+    machine = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], [wanted], virtual_packages=machine)
+    await rattler.install(records, prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    try:
+        asyncio.run(install(*sys.argv[1:3]))
+    except Exception as error:
+        print(str(error).splitlines()[0], flush=True)
+        os._exit(1)
+    os._exit(0)  # rattler's threads can crash an orderly shutdown.

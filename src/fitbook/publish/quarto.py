@@ -1,0 +1,167 @@
+"""Finding, installing and running Quarto."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from fitbook import cache
+from fitbook.errors import FitbookError, InputError
+from fitbook.publish.assets import FONTS
+
+OLDEST = (1, 9)
+WANTED = "quarto >=1.9,<2"
+BY_HAND = (
+    "Install Quarto 1.9 or later from https://quarto.org/docs/get-started/ and put it on PATH or "
+    "in QUARTO_PATH, or run `fitbook setup` when online. `--to json` needs no Quarto."
+)
+WRITERS = {"html": "html", "pdf": "typst"}
+
+
+@dataclass(frozen=True)
+class Quarto:
+    program: Path
+
+    def environment(self) -> dict[str, str]:
+        variables = os.environ | {"NO_COLOR": "1"}
+        prefix = self.program.resolve().parent.parent
+        if (prefix / "conda-meta").is_dir() and (prefix / "share" / "quarto").is_dir():
+            # What conda's activation script sets, but for its QUARTO_DENO_DOM, which is wrong.
+            tools = {
+                "DENO": "deno",
+                "PANDOC": "pandoc",
+                "ESBUILD": "esbuild",
+                "TYPST": "typst",
+                "DART_SASS": "sass",
+            }
+            paths = {f"QUARTO_{name}": prefix / "bin" / tool for name, tool in tools.items()}
+            paths |= {
+                "QUARTO_SHARE_PATH": prefix / "share" / "quarto",
+                "QUARTO_CONDA_PREFIX": prefix,
+            }
+            paths |= {"QUARTO_DENO_DOM": path for path in prefix.glob("lib/deno_dom.*")}
+            variables |= {name: str(path) for name, path in paths.items()}
+        fonts = filter(None, [str(FONTS), variables.get("TYPST_FONT_PATHS")])
+        return variables | {"TYPST_FONT_PATHS": os.pathsep.join(fonts)}
+
+    def version(self) -> tuple[int, ...]:
+        try:
+            run = subprocess.run(
+                [self.program, "--version"],
+                capture_output=True,
+                text=True,
+                env=self.environment(),
+                check=False,
+            )
+        except OSError:
+            return ()
+        return tuple(map(int, re.findall(r"\d+", run.stdout)[:3]))
+
+    @contextlib.contextmanager
+    def rendering(
+        self, markdown: str, sources: dict[str, bytes], form: str
+    ) -> Iterator[Callable[[], bytes]]:
+        """Start a render, and give a function that waits for its output.
+
+        It runs in a folder of its own, out of reach of any Quarto project around the report,
+        whose scripts Quarto would run.
+        """
+        with tempfile.TemporaryDirectory(prefix="fitbook-", ignore_cleanup_errors=True) as name:
+            folder = Path(name)
+            for path, content in (sources | {"report.qmd": markdown.encode()}).items():
+                (folder / path).parent.mkdir(exist_ok=True)
+                (folder / path).write_bytes(content)
+            command = [str(self.program), "render", "report.qmd", "--to", WRITERS[form]]
+            with _running(command, folder, self.environment()) as process:
+
+                def output() -> bytes:
+                    log = process.communicate()[0].decode(errors="replace")
+                    if process.returncode or not (folder / f"report.{form}").is_file():
+                        raise _failure(log, form)
+                    if missing := re.findall(r"citation (\S+) not found", log):
+                        raise InputError(
+                            f"The bibliography has no entry for @{', @'.join(missing)}."
+                        )
+                    return (folder / f"report.{form}").read_bytes()
+
+                yield output
+
+
+def find_quarto(say: Callable[[str], None]) -> Quarto:
+    """The user's Quarto if it is recent enough, or else our own, installed if need be."""
+    named = os.environ.get("QUARTO_PATH")
+    chosen = named and (
+        shutil.which(named) or shutil.which("quarto", path=os.pathsep.join([named, f"{named}/bin"]))
+    )
+    if named and not chosen:
+        raise InputError(
+            f"QUARTO_PATH is {named}, and there is no Quarto there. Correct or unset it."
+        )
+    for found in filter(None, [chosen, shutil.which("quarto")]):
+        quarto = Quarto(Path(found).absolute())
+        if quarto.version() >= OLDEST:
+            return quarto
+        say(f"Passing over {found}: fitbook needs Quarto {OLDEST[0]}.{OLDEST[1]} or later.")
+    return _own_quarto(say)
+
+
+def _own_quarto(say: Callable[[str], None]) -> Quarto:
+    prefix = cache.home() / "quarto-1.9"
+    quarto, ready = Quarto(prefix / "bin" / "quarto"), prefix / "ready"
+    if ready.exists() and quarto.program.exists():
+        return quarto
+    if os.name == "nt":
+        raise FitbookError(f"Quarto was not found. {BY_HAND}")
+    from filelock import FileLock
+
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(prefix.with_name(f"{prefix.name}.lock")):
+        if not (ready.exists() and quarto.program.exists()):  # Or another build has just done it.
+            say(
+                f"Fetching Quarto, with pandoc and Typst (about 120 MB), from conda-forge into {prefix}"
+            )
+            shutil.rmtree(prefix, ignore_errors=True)
+            command = [sys.executable, "-P", "-m", "fitbook.publish.install", WANTED, str(prefix)]
+            with _running(command, prefix.parent, dict(os.environ)) as process:
+                reason = process.communicate()[0].decode(errors="replace").strip()
+            if process.returncode:
+                raise FitbookError(f"Quarto could not be fetched: {reason}\n{BY_HAND}")
+            ready.touch()
+    return quarto
+
+
+@contextlib.contextmanager
+def _running(
+    command: list[str], folder: Path, variables: dict[str, str]
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A process that, with all its children, does not outlive the block."""
+    with subprocess.Popen(
+        command, cwd=folder, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT, start_new_session=True,
+    ) as process:  # fmt: skip
+        try:
+            yield process
+        finally:
+            if process.poll() is None and hasattr(os, "killpg"):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+
+
+def _failure(log: str, form: str) -> FitbookError:
+    folder = cache.home() / "logs"
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"quarto-{form}.log"
+    path.write_text(log, "utf-8")
+    words = log.partition("Stack trace:")[0].strip()
+    start = re.search(r"(?im)^.*\berror\b", words)
+    said = "\n".join(words[start.start() if start else 0 :].splitlines()[:25])
+    return FitbookError(
+        f"Quarto could not make the {form.upper()}. It said:\n{said}\nIts log is at {path}"
+    )

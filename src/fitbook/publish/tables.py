@@ -1,0 +1,31 @@
+"""DataFrames as CSV files that a spreadsheet opens safely."""
+
+import codecs
+import io
+from collections.abc import Iterable
+
+import pandas as pd
+import pyarrow
+import pyarrow.csv
+
+from fitbook.publish.escape import csv_cell
+
+
+def csv_bytes(frames: Iterable[pd.DataFrame]) -> bytes:
+    """Frames with the same columns, under one header. Excel needs the byte-order mark."""
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    for number, frame in enumerate(frames):
+        names = [csv_cell(str(name)) for name in frame.columns]
+        table = pyarrow.table([_safe(column) for _, column in frame.items()], names=names)
+        options = pyarrow.csv.WriteOptions(include_header=number == 0, batch_size=65536)
+        pyarrow.csv.write_csv(table, file, options)
+    return file.getvalue()
+
+
+def _safe(column: pd.Series) -> pyarrow.Array:
+    if column.dtype.kind in "iufb":
+        return pyarrow.array(column.to_numpy(), from_pandas=True)
+    codes, values = pd.factorize(column)
+    texts = pyarrow.array([csv_cell(str(value)) for value in values], pyarrow.string())
+    return texts.take(pyarrow.array(codes, mask=codes < 0))

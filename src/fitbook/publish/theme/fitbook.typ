@@ -1,0 +1,143 @@
+#let ink = rgb("#22262b")
+#let grey = rgb("#555c65")
+#let key-red = rgb("#a3261b")
+#let text-width = 13.4cm // About 75 characters. Figures and tables may reach past it,
+#let wide = 17.6cm // as far as this.
+#let pixel = 0.665pt
+
+// Centres something that may be wider than the text.
+#let reach(width, available, body) = pad(x: (available - width) / 2, body)
+#let room-for(available) = if available < text-width - 1pt { available } else { wide }
+
+#let panels(images, legends: ()) = layout(size => {
+  let most = room-for(size.width)
+  let widest = calc.max(..images.map(each => each.at(1))) * pixel
+  // Shrinking a little is better than leaving one panel alone on a row.
+  let across = calc.clamp(calc.floor(most * 1.12 / widest), 1, images.len())
+  let rows = calc.ceil(images.len() / across)
+  across = calc.ceil(images.len() / rows)
+  let factor = calc.min(1, most / (across * widest))
+  let sized((drawing, width)) = box(width: width * pixel * factor, drawing)
+  let keys = if legends.len() > 0 {
+    block(sticky: true, below: 3pt, reach(most, size.width, align(center, legends.map(each => box(baseline: 100%, sized(each))).join(h(10pt)))))
+  }
+  let lines = images.chunks(across).map(line => block(sticky: rows <= 2, spacing: 3pt, reach(
+    across * widest * factor, size.width,
+    grid(columns: (widest * factor,) * across, align: right + top, ..line.map(sized)),
+  )))
+  keys + lines.join()
+})
+
+#let sheet(header, cells, words: (), spans: ()) = layout(size => {
+  let count = header.len()
+  let most = room-for(size.width)
+  let rows = calc.quo(cells.len(), count)
+  let drawn(columns, points) = {
+    set text(size: points, number-width: "tabular")
+    set par(leading: 0.45em)
+    let above = spans.map(((title, run)) => table.cell(colspan: run, align: center, inset: (bottom: 0pt), if title != "" {
+      block(width: if columns.all(c => c == auto) { auto } else { 100% }, stroke: (bottom: 0.4pt + grey), inset: (bottom: 3pt), strong(title))
+    }))
+    table(
+      columns: columns,
+      stroke: none,
+      inset: (x: 0.5em, y: 0.36em),
+      align: (x, y) => (if x in words { left } else { right }) + (if y <= int(spans.len() > 0) { bottom } else { top }),
+      table.header(table.hline(stroke: 0.8pt + ink), ..above, ..header.map(strong), table.hline(stroke: 0.4pt + ink)),
+      ..cells,
+      table.hline(stroke: 0.8pt + ink),
+    )
+  }
+  let natural = range(count).map(x => {
+    let column = range(rows).map(y => cells.at(y * count + x))
+    calc.max(..(strong(header.at(x)), ..column).map(cell => measure(text(size: 9pt, number-width: "tabular", cell)).width)) + 9.5pt
+  })
+  let total = natural.sum()
+  let points = 9pt * calc.clamp(most / total, 0.82, 1)
+  let widths = natural.map(width => width * (points / 9pt))
+  let width = calc.min(calc.max(widths.sum(), size.width), most)
+  if widths.sum() > width + 0.1pt {
+    // The widest columns of words give way, and wrap.
+    let cap = calc.max(..widths)
+    let capped(cap) = widths.enumerate().map(((x, w)) => if x in words { calc.min(w, cap) } else { w })
+    while capped(cap).sum() > width and cap > 30pt { cap -= 2pt }
+    widths = capped(cap)
+  }
+  let spare = (width - widths.sum()) / count
+  block(breakable: rows > 14, reach(width, size.width, drawn(widths.map(w => w + spare), points)))
+})
+
+#let aside(body) = block(above: 0.9em, text(size: 9pt, fill: grey, body))
+
+#let barred(body, fill: none, breakable: false) = block(
+  width: 100%, above: 1.3em, below: 1.3em, fill: fill, stroke: (left: 2pt + accent),
+  inset: (x: 10pt, y: if fill == none { 2pt } else { 9pt }), breakable: breakable, body,
+)
+#let label-line(title, fill: accent, size: 1em) = block(sticky: true, below: 0.7em, text(weight: 600, fill: fill, size: size, title))
+#let verdict(headline, body) = barred(fill: accent.lighten(93%), label-line(headline, size: 12.5pt) + par(body))
+#let callout(body: [], title: "", ..rest) = barred(fill: accent.lighten(93%), label-line(title) + body)
+#let exercise(title, body) = layout(size => barred(
+  breakable: measure(body, width: size.width).height > 7cm, label-line(title) + body,
+))
+#let answer(title, body) = block(width: 100%, fill: key-red.lighten(94%), inset: 8pt, label-line(title, fill: key-red) + body)
+#let room(lines) = if lines > 0 {
+  block(above: 0pt, breakable: false, stack(..range(lines).map(_ => block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + luma(190))))))
+}
+
+#let report(title: "", subtitle: "", course: "", byline: "", stamp: "", paper: "a4", logo: none, body) = {
+  set document(title: title)
+  let side = ((if paper == "a4" { 21cm } else { 8.5in }) - text-width) / 2
+  set page(
+    paper: paper,
+    margin: (x: side, top: 2cm, bottom: 2.1cm),
+    header: if stamp != "" { align(right, text(size: 9pt, weight: 600, fill: key-red, upper(stamp))) },
+    footer: context text(size: 8.5pt, fill: grey, grid(
+      columns: (1fr, auto), gutter: 1em,
+      (course, title).filter(part => part != "").join(" · "), counter(page).display("1 of 1", both: true),
+    )),
+  )
+  set text(font: "Source Sans Pro", size: 11pt, fill: ink, lang: "en")
+  set strong(delta: 200)
+  set par(leading: 0.62em, spacing: 1em)
+  set list(spacing: 0.7em)
+  set enum(spacing: 0.7em)
+  set table(stroke: (x, y) => if y == 0 { (bottom: 0.4pt + ink) }, inset: (x: 6pt, y: 4pt))
+  show link: set text(fill: accent)
+  show raw.where(block: true): set block(fill: luma(245))
+  // A very long word may break anywhere, rather than run out of its cell.
+  show regex("\\S{32,}"): word => word.text.clusters().map(box).join()
+
+  show heading: set text(fill: accent, weight: 600, size: 11.5pt)
+  show heading: set block(above: 1.5em, below: 0.75em)
+  show heading.where(level: 1): set text(size: 16pt)
+  show heading.where(level: 2): set text(size: 13.5pt)
+
+  show figure: set block(breakable: true)
+  show figure: it => block(above: 1.1em, below: 1.3em, width: 100%, {
+    let caption = if it.caption != none {
+      set text(size: 9pt, fill: grey)
+      set par(leading: 0.5em)
+      align(left, context [#text(weight: 600, fill: ink)[#it.supplement #it.counter.display(it.numbering).] #it.caption.body])
+    }
+    if it.kind in (table, "quarto-float-tbl") {
+      block(sticky: true, breakable: false, below: 6pt, width: 100%, caption)
+      align(center, it.body)
+    } else {
+      block(sticky: true, below: 5pt, width: 100%, align(center, it.body))
+      block(breakable: false, above: 5pt, width: 100%, caption)
+    }
+  })
+
+  block(below: 1.4em, grid(
+    columns: (1fr, auto), gutter: if logo == none { 0pt } else { 1em },
+    stack(
+      spacing: 9pt,
+      ..if course != "" { (text(size: 10pt, fill: grey, course),) },
+      par(leading: 0.4em, text(size: 22pt, weight: 600, fill: accent, title)),
+      ..if subtitle != "" { (text(size: 13pt, fill: grey, subtitle),) },
+      ..if byline != "" { (text(size: 10pt, fill: grey, byline),) },
+    ),
+    if logo != none { box(height: 1.5cm, logo) },
+  ))
+  body
+}
