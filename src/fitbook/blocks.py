@@ -33,7 +33,7 @@ class Prose:
 
 @dataclass(frozen=True)
 class Edge:
-    """Where an exercise or an answer opens or closes. An exercise may end in `lines` to write on."""
+    """Where an exercise or an answer opens or closes. `lines` are for writing on."""
 
     kind: Literal["exercise", "answer"]
     opens: bool

@@ -40,19 +40,18 @@ def build(
     out: Path,
     formats: Sequence[str] = (),
     *,
+    name: str | None = None,
     key: bool = False,
     force: bool = False,
 ) -> list[Path]:
     """Write the report under `out`, whole or not at all. Returns the main files."""
     pages, say = _pages(formats or project.spec.formats), project.options.say
-    editions = _editions(project, pages, key)
+    editions = _editions(name or project.name, bool(project.spec.lesson), pages, key)
     inputs = _inputs_digest(project)
     written = [
         out / edition.name / name for edition in editions for name in edition.main_files(pages)
     ]
-    receipt = cache.digest(
-        inputs, pages, [str((out / edition.name).resolve()) for edition in editions]
-    )
+    receipt = cache.digest(inputs, pages, [str(path.resolve()) for path in written])
     if _is_current(project.cache.get(receipt), [out / edition.name for edition in editions]):
         say(f"{project.name} is up to date.")
         return written
@@ -65,7 +64,7 @@ def build(
         say(f"Note: {note['message']}")
     files: dict[Edition, dict[str, bytes]] = {edition: {} for edition in editions}
     with contextlib.ExitStack() as stack:
-        waits = {}
+        waits: dict[tuple[Edition, str], Callable[[], bytes]] = {}
         if quarto:
             say(f"Rendering {' and '.join(form.upper() for form in pages)}")
             for edition in editions:
@@ -100,12 +99,12 @@ def _pages(formats: Sequence[str]) -> list[str]:
     return [form for form in ("html", "pdf") if form in formats]
 
 
-def _editions(project: Project, pages: list[str], key: bool) -> list[Edition]:
-    if project.spec.lesson is None:
-        return [Edition(project.name)]
+def _editions(name: str, is_lesson: bool, pages: list[str], key: bool) -> list[Edition]:
+    if not is_lesson:
+        return [Edition(name)]
     student, answers = (
-        Edition(project.name, for_students=True),
-        Edition(f"{project.name}-key", is_key=True),
+        Edition(name, for_students=True),
+        Edition(f"{name}-key", is_key=True),
     )
     return when(pages, [student]) + when(key or not pages, [answers])
 
@@ -159,7 +158,8 @@ def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Ed
         if label not in labels and re.search(rf"{mention.text}(?![\w-]*\w)", prose):
             where = when(edition.for_students, " of the student edition")
             mistakes.append(
-                f"{mention.where}: {mention.text} is no figure or table{where}. {suggest(label, labels)}"
+                f"{mention.where}: {mention.text} is no figure or table{where}. "
+                f"{suggest(label, labels)}"
             )
     if mistakes:
         raise InputError("\n".join(mistakes))

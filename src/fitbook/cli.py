@@ -99,7 +99,8 @@ def new(
         written = [write_spec(data, target, out, say)]
     else:
         raise InputError(
-            f"Give DATA and --target COLUMN, or --example with one of: {', '.join(example_names())}."
+            "Give DATA and --target COLUMN, or --example with one of: "
+            f"{', '.join(example_names())}."
         )
     print(*written, sep="\n")
     say(f"Next: fitbook build {written[0]}")

@@ -1,4 +1,4 @@
-"""An outline filled in: results computed, views drawn and numbers written, or found in the cache."""
+"""An outline filled in: its results, views and numbers, from the cache where possible."""
 
 import json
 import re

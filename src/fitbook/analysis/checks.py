@@ -19,9 +19,17 @@ from fitbook.words import count, listing, percent, quoted, when
 
 # These qualify the verdict, so they stand beside it. The other notes describe the data.
 CAUTIONS = (
-    "imbalance", "suspicious-feature", "duplicate-rows", "overfit", "few-test-rows",
-    "not-converged", "class-not-tested", "no-threshold", "spellings-kept", "na-level",
-)  # fmt: skip
+    "imbalance",
+    "suspicious-feature",
+    "duplicate-rows",
+    "overfit",
+    "few-test-rows",
+    "not-converged",
+    "class-not-tested",
+    "no-threshold",
+    "spellings-kept",
+    "na-level",
+)
 
 
 def all_notes(study: Study) -> list[Note]:
@@ -33,15 +41,18 @@ def _gaps(study: Study) -> Iterator[Note]:
     data = study.data
     for place, feature in enumerate(data.features):
         column = data.values[:, place]
-        if not (gaps := np.count_nonzero(np.isnan(column))):
+        if not (gaps := int(np.isnan(column).sum())):
             continue
         known = column[data.train][~np.isnan(column[data.train])]
         value = feature.show(fill_value(feature, known))
         rule = feature.missing
         if rule == "keep":
             rule = "most_common" if feature.levels else "median"
-        how = {"median": "the training median", "mean": "the training mean",
-               "most_common": "the commonest training value"}.get(str(rule), "as the spec sets")  # fmt: skip
+        how = {
+            "median": "the training median",
+            "mean": "the training mean",
+            "most_common": "the commonest training value",
+        }.get(str(rule), "as the spec sets")
         done = f"filled {count(gaps, 'missing value')} with {value}, {how}"
         if value == MISSING_LEVEL:
             done = f"made a level of its own for {count(gaps, 'missing value')}"
@@ -81,7 +92,8 @@ def _test_rows(study: Study) -> Iterator[Note]:
         yield Note(
             "few-test-rows",
             f"With {count(counts.min() if scarce else counts.sum(), 'test row')} {few}, only a "
-            'large difference can show. Comparing on folds ([compare] on = "folds") uses more rows.',
+            'large difference can show. Comparing on folds ([compare] on = "folds") '
+            "uses more rows.",
         )
 
 

@@ -10,6 +10,8 @@ from fitbook.scoring.scored import Scored
 from fitbook.scoring.thresholds import counts_at
 from fitbook.words import when
 
+LEAST_IN_A_BIN = 8
+
 
 def classes_drawn(scored: Scored) -> list[int]:
     """The positive class, or each class against the rest, where both sides have rows."""
@@ -42,7 +44,7 @@ def thinned(x: Array, y: Array, steps: int = 300) -> tuple[Array, Array]:
 
 
 def calibration_bins(scored: Scored, bins: int | None) -> pd.DataFrame:
-    """predicted, observed, low, high, rows, in groups of about equal size.
+    """predicted, observed, low, high, rows, in equal ranges of probability. Thin ones merge.
 
     Beyond two classes, the probability is that of the predicted class.
     """
@@ -50,9 +52,14 @@ def calibration_bins(scored: Scored, bins: int | None) -> pd.DataFrame:
         chance, happened = scored.scores.max(axis=1), scored.right
     else:
         chance, happened = scored.scores[:, scored.positive], scored.truth == scored.positive
-    bins = bins or min(max(len(scored) // 30, 4), 10)
-    edges = np.quantile(chance, np.arange(1, bins) / bins, method="lower")
-    group = np.unique(np.searchsorted(edges, chance), return_inverse=True)[1]
+    bins = bins or (10 if len(scored) >= 300 else 5)
+    ranges = np.minimum((chance * bins).astype(int), bins - 1)
+    merged, waiting, number = np.zeros(bins, dtype=int), 0, 0
+    for place, size in enumerate(np.bincount(ranges, minlength=bins)):
+        merged[place], waiting = number, waiting + size
+        if waiting >= LEAST_IN_A_BIN:
+            waiting, number = 0, number + 1
+    group = np.minimum(merged, max(number - 1, 0))[ranges]
     sizes, hits = np.bincount(group), np.bincount(group, happened)
     low, high = zip(*map(clopper_pearson, hits, sizes), strict=True)
     predicted = np.bincount(group, chance) / sizes

@@ -28,7 +28,7 @@ def rows_shuffled(study: Study, repeats: int) -> int:
 
 
 def permutation_importance(study: Study, name: str, metric: str, repeats: int) -> pd.DataFrame:
-    """feature, mean, low, high: how much worse the score is with a column shuffled, over the repeats."""
+    """feature, mean, low, high: the score lost by shuffling a column, over the repeats."""
     scorers = study.scorers(name)
     size = -(-rows_shuffled(study, repeats) // len(scorers))
     changes = [

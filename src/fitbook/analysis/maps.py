@@ -129,7 +129,7 @@ def dividing_band(points: Array, is_above: Array, plane: Plane) -> Array | None:
 
 
 def _default_axes(study: Study, models: list[str], held: list[int]) -> list[int]:
-    """The strongest feature, and the strongest other that is a measurement if any is."""
+    """The strongest feature, and the strongest other, preferring a well-spread measurement."""
     data, rows = study.data, training_sample(study.data)
     ranked = [place for place in most_telling(study, models) if place not in held]
     ranked = [p for p in ranked if len(data.features[p].levels or ()) <= 20] or ranked
@@ -141,6 +141,11 @@ def _default_axes(study: Study, models: list[str], held: list[int]) -> list[int]
             and len(np.unique(data.values[rows, place])) > FEW_VALUES
         )
 
-    second = next(filter(is_measured, ranked[1:]), None)
+    def fills_its_axis(place: int) -> bool:
+        least, low, high, most = np.nanquantile(data.values[rows, place], [0, 0.1, 0.9, 1])
+        return bool(high - low > (most - least) / 4)
+
+    measured = [place for place in ranked[1:8] if is_measured(place)]
+    second = next(iter([*filter(fills_its_axis, measured), *measured]), None)
     chosen = ranked[:2] if second is None else [ranked[0], second]
     return sorted(chosen, key=lambda place: (not is_measured(place), place))

@@ -15,9 +15,8 @@ from fitbook.arrays import known_mean
 from fitbook.dataset.records import ColumnAccount, Dataset
 from fitbook.dataset.sheet import Text
 from fitbook.fitting.study import Study
+from fitbook.results_format import FORMAT
 from fitbook.scoring.metrics import confusions
-
-FORMAT = 1
 
 
 def results(study: Study) -> dict[str, Any]:

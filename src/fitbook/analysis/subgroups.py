@@ -42,4 +42,5 @@ def with_interval(study: Study, scored: Scored, metric: str) -> tuple[float, flo
     found = bootstrap_t(value, replicates[""], units)
     least = -1 if metric in ("kappa", "mcc") else 0
     most = np.inf if metric in ("log_loss", "brier", "cost") else 1
-    return value, *np.clip([found.low, found.high], least, most)
+    low, high = np.clip([found.low, found.high], least, most)
+    return value, low, high

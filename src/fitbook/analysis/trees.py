@@ -24,9 +24,10 @@ def first_splits(study: Study) -> pd.DataFrame:
     preparer = learn_preparer(data, tuple(range(len(data.features))), data.train, keeps=True)
     for given, column in zip(preparer.inputs, preparer(data.values, data.train).T, strict=True):
         if split := best_split(column, truth, len(data.labels), bool(given.levels)):
-            sides = split.branch(column)
+            sides, classes = split.branch(column), len(data.labels)
             branches = [
-                f"{answer} ({'/'.join(map(str, np.bincount(truth[sides == n], minlength=len(data.labels))))})"
+                f"{answer} "
+                f"({'/'.join(map(str, np.bincount(truth[sides == n], minlength=classes)))})"
                 for n, answer in enumerate(answers_to(split, given))
             ]
             found.append(

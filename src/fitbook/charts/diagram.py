@@ -1,6 +1,7 @@
 """A tree, drawn from left to right so that its rules read as lines of text."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -35,7 +36,7 @@ def tree_diagram(nodes: pd.DataFrame, details: Sequence[str], of_class: Sequence
         "stroke": [colour(k) if leaf else GREY for k, leaf in pairs],
         "tip": [f"{rule}\n{detail}" for rule, detail in zip(nodes.rule, details, strict=True)],
     }  # fmt: skip
-    look = {"align": "left", "limit": width - 8, "color": INK}
+    look: dict[str, Any] = {"align": "left", "limit": width - 8, "color": INK}
     layers = [
         paths(links, color=GREY, strokeWidth=1),
         marks("rect", boxes, cornerRadius=3, strokeWidth=1),

@@ -24,7 +24,7 @@ def confusion_heatmap(counts: Array, names: Sequence[str], title: str, subtitle:
     numbers = np.array([f"{count:,}" for count in counts.ravel()])
     tips = [
         f"Truly {names[t]}, predicted {names[p]}: {number} ({percent(share, 0)} of the row)"
-        for t, p, number, share in zip(truth, said, numbers, shares, strict=True)
+        for t, p, number, share in zip(truth.tolist(), said.tolist(), numbers, shares, strict=True)
     ]
     cells = {"x": said - 0.5, "x2": said + 0.5, "y": truth - 0.5, "y2": truth + 0.5}
     fills = [hex_code(each) for each in tint(DARKEST, shade)]

@@ -99,7 +99,10 @@ def threshold_panel(
 ) -> Panel:
     """The curves over the confusion counts at one threshold, which a slider moves."""
     steps = np.where(table.threshold == used, -1, (table.threshold * 100).round())
-    here = f"datum.step === (threshold === {used!r} || round(threshold * 100) / 100 === {used!r} ? -1 : round(threshold * 100))"
+    here = (
+        f"datum.step === (threshold === {used!r} || round(threshold * 100) / 100 === {used!r} ? "
+        "-1 : round(threshold * 100))"
+    )
 
     def cursor(top: float) -> Layer:
         line = {"x": table.threshold, "y": 0, "y2": top, "step": steps}
@@ -114,7 +117,8 @@ def threshold_panel(
         layers = [*curves([Series("Cost", table.threshold, table.cost)]), cursor(top_cost)]
         parts.append(panel(layers, x, Axis("Cost per row", (0, top_cost), grid=True), (width, 70)))
     counts = [
-        f"At {significant(row.threshold, 3)}:\n{row.true_positives:,} true and {row.false_positives:,} false positives"
+        f"At {significant(row.threshold, 3)}:\n{row.true_positives:,} true and "
+        f"{row.false_positives:,} false positives"
         f"\n{row.true_negatives:,} true and {row.false_negatives:,} false negatives"
         for row in table.itertuples()
     ]
@@ -124,4 +128,4 @@ def threshold_panel(
     )
     parts.append(panel([text], hidden, hidden, (width, 42)))
     slider = {"input": "range", "min": 0, "max": 1, "step": 0.01, "name": "Threshold "}
-    return stacked(parts, params=[{"name": "threshold", "value": used, "bind": slider}])
+    return stacked(parts, {"name": "threshold", "value": used, "bind": slider})

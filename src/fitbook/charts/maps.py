@@ -17,13 +17,13 @@ SHADES = 48
 
 def regions(leads: Array, x: Axis, y: Axis) -> Layer:
     """Each class's region in a pale tint. `leads` is by grid row, grid column and class."""
-    present = np.unique(leads.argmax(axis=2))
+    present = np.unique(leads.argmax(axis=2)).tolist()
     winner = np.argmax([_enlarged(leads[..., k]) for k in present], axis=0)
     return _image(winner, np.array([tint(colour(k), 0.2) for k in present]), x, y)
 
 
 def probability_field(chances: Array, positive: int | None, x: Axis, y: Axis) -> Layer:
-    present = np.unique(chances.argmax(axis=2)) if positive is None else np.arange(2)
+    present = np.unique(chances.argmax(axis=2)).tolist() if positive is None else [0, 1]
     enlarged = np.array([_enlarged(chances[..., k]) for k in present])
     shades = min(SHADES, 256 // len(present))
     sureness = _sureness(enlarged.max(axis=0), chances.shape[2])
@@ -100,4 +100,4 @@ def _corners(line: Array) -> Array:
     steps = np.diff(line, axis=0)
     first, second = steps[:-1, 0] * steps[1:, 1], steps[:-1, 1] * steps[1:, 0]
     bends = np.abs(first - second) > 1e-6 * (np.abs(first) + np.abs(second))
-    return line[np.concatenate([[True], bends, [True]])[: len(line)]]
+    return np.asarray(line[np.concatenate([[True], bends, [True]])[: len(line)]])

@@ -44,13 +44,13 @@ class Axis:
         return Axis(title, ends[::-1] if downward else ends, names)
 
     @staticmethod
-    def around(title: str, values: Any, **options: Any) -> "Axis":
+    def around(title: str, values: Any, *, grid: bool = True) -> "Axis":
         """An axis that holds these values with a little room."""
         known = np.asarray(values, dtype=float)
         known = known[np.isfinite(known)]
         low, high = (float(known.min()), float(known.max())) if known.size else (0, 1)
         room = 0.06 * (high - low) or 0.05 * abs(high) or 0.05
-        return Axis(title, (low - room, high + room), **{"grid": True} | options)
+        return Axis(title, (low - room, high + room), grid=grid)
 
     def encoding(self, field: str, length: int) -> dict[str, Any]:
         scale = {"domain": list(self.domain), "nice": False}
@@ -82,7 +82,9 @@ class Axis:
                 "labelSeparation": 4,
             }
         if self.names is None:
-            axis["format"] = self.format or ("~r" if max(map(abs, self.domain)) < 1e4 else ",~r")
+            axis["format"] = self.format or (
+                ".10~r" if max(map(abs, self.domain)) < 1e4 else ",.10~r"
+            )
         shown = None if self.hidden else axis
         return {"field": field, "type": "quantitative", "scale": scale, "axis": shown}
 
@@ -122,7 +124,7 @@ def marks(kind: str, columns: dict[str, Any], *, where: str = "", **style: Any) 
     return _layer(kind, list(columns), records, style, [{"filter": where}] if where else [])
 
 
-def paths(lines: Iterable[tuple[Any, Any]], **style: Any) -> Layer:
+def paths(lines: Iterable[Any], **style: Any) -> Layer:
     """Lines through their points in the order given. Undefined points are left out."""
     records = []
     for number, (x, y) in enumerate(lines):
@@ -149,14 +151,15 @@ def panel(
             encoding={"x": x.encoding("x", size[0]), "y": y.encoding("y", size[1])},
             width=size[0],
             height=size[1],
-            **({"title": {k: v for k, v in heading.items() if v}} if title else {}),
+            title={k: v for k, v in heading.items() if v} if title else alt.Undefined,
         )
     return Panel(chart, {name: rows for layer in layers for name, rows in layer.datasets.items()})
 
 
-def stacked(panels: Sequence[Panel], **properties: Any) -> Panel:
+def stacked(panels: Sequence[Panel], variable: dict[str, Any]) -> Panel:
     with debug_mode(False):
-        chart = alt.VConcatChart(vconcat=[each.chart for each in panels], spacing=8, **properties)
+        chart = alt.VConcatChart(vconcat=[each.chart for each in panels], spacing=8)
+        chart.params = [alt.VariableParameter(**variable)]
     return Panel(chart, {name: rows for each in panels for name, rows in each.datasets.items()})
 
 
@@ -168,13 +171,15 @@ def as_altair(panels: Sequence[Panel], legends: Sequence[Panel]) -> Any:
     own = ("$schema", "config", "datasets", "params")
     parts = [{key: value for key, value in spec.items() if key not in own} for spec in specs]
     grid = {"concat": parts[len(legends) :], "columns": 2 if len(panels) == 4 else 3}
-    whole = {"vconcat": [*parts[: len(legends)], grid]} | ({"params": params} if params else {})
+    whole: dict[str, Any] = {"vconcat": [*parts[: len(legends)], grid]} | (
+        {"params": params} if params else {}
+    )
     with debug_mode(False):
         return alt.VConcatChart(**whole, datasets=datasets, config=CONFIG)
 
 
 def _layer(
-    kind: str, fields: list[str], records: Records, style: dict[str, Any], transform: Records
+    kind: Any, fields: list[str], records: Records, style: dict[str, Any], transform: Records
 ) -> Layer:
     name = "d" + hashlib.sha256(repr(records).encode()).hexdigest()[:10]
     channels = {"tip": "tooltip", "path": "detail"}
@@ -190,8 +195,8 @@ def _layer(
         chart = alt.UnitSpec(
             data=alt.NamedData(name),
             mark=alt.MarkDef(kind, **style),
-            **({"encoding": alt.FacetedEncoding(**encoding)} if encoding else {}),
-            **({"transform": transform} if transform else {}),
+            encoding=alt.FacetedEncoding(**encoding) if encoding else alt.Undefined,
+            transform=transform or alt.Undefined,
         )
     return Layer(chart, {name: records})
 

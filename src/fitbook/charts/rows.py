@@ -35,9 +35,15 @@ def dots(
     fills = [INK if each else WHITE for each in solid or [True] * len(names)]
     layers = [
         marks("rule", {"x": low, "x2": high, "y": places}, color=INK, strokeWidth=1.3),
-        marks("point", {"x": values, "y": places, "fill": fills, "tip": tips},
-              size=42, stroke=INK, strokeWidth=1.3, opacity=1),
-    ]  # fmt: skip
+        marks(
+            "point",
+            {"x": values, "y": places, "fill": fills, "tip": tips},
+            size=42,
+            stroke=INK,
+            strokeWidth=1.3,
+            opacity=1,
+        ),
+    ]
     return _rows(layers, names, x, width, title, line_at, rows)
 
 
@@ -80,10 +86,24 @@ def paired_rows(names: Sequence[str], scores: Array, x_title: str) -> Panel:
     means = known_mean(scores)
     layers = [
         paths(((column, places) for column in scores.T), color=PALE, strokeWidth=1),
-        marks("circle", {"x": scores.ravel(), "y": np.repeat(places, folds), "tip": tips}, color=GREY, size=24),
-        marks("rule", {"x": means, "y": places - 0.33, "y2": places + 0.33,
-                       "tip": [f"mean {decimals(mean)}" for mean in means]}, color=INK, strokeWidth=2.5),
-    ]  # fmt: skip
+        marks(
+            "circle",
+            {"x": scores.ravel(), "y": np.repeat(places, folds), "tip": tips},
+            color=GREY,
+            size=24,
+        ),
+        marks(
+            "rule",
+            {
+                "x": means,
+                "y": places - 0.33,
+                "y2": places + 0.33,
+                "tip": [f"mean {decimals(mean)}" for mean in means],
+            },
+            color=INK,
+            strokeWidth=2.5,
+        ),
+    ]
     y = Axis.of(None, names, downward=True)
     return panel(layers, Axis.around(x_title, scores, grid=False), y, (300, 26 * len(names)))
 

@@ -75,7 +75,7 @@ def _numbers(name: str, cells: Text, sheet: Sheet, insist: bool, notes: list[Not
     read = ~np.isnan(values)
 
     units = Counter[str]()
-    for code in np.flatnonzero(read):
+    for code in np.flatnonzero(read).tolist():
         units[readings.units[code]] += counts[code]
     unit = units.most_common(1)[0][0] if units else ""
     many = read.sum() > FEW_VALUES
@@ -94,7 +94,8 @@ def _numbers(name: str, cells: Text, sheet: Sheet, insist: bool, notes: list[Not
                 code,
                 "which is not a number like the others",
                 f"Correct it, or add under [read]: missing = [{toml_value(cells.values[code])}]\n"
-                f'  If it is a category, add under [columns]: {toml_key(name)} = {{ type = "category" }}',
+                f"  If it is a category, add under [columns]: {toml_key(name)} = "
+                f'{{ type = "category" }}',
             )
         if share >= 0.8 and read.sum() + stray.sum() <= 2 * FEW_VALUES:
             row = sheet.rows[np.argmax(cells.codes == code)]

@@ -100,7 +100,8 @@ def _find_header(
         return best, int(is_header(rows[best], target)), read.names
 
     # Spaces come last, or a title that mentions the target would pass for the header.
-    found, tried = [], []
+    found: list[tuple[bool, int, str, list[str]]] = []
+    tried: list[list[str]] = []
     for separator in separators:
         if separator == " " and found:
             break

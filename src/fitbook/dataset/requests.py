@@ -51,7 +51,8 @@ def match_requests(spec: Spec, names: list[str], source: str) -> Requests:
         return found
 
     shared = features(spec.features, ("features",)) if spec.features else None
-    own, terms = {}, {}
+    own: dict[str, list[str]] = {}
+    terms = {}
     for name, model in spec.models.items():
         if isinstance(model, Baseline):
             own[name] = []

@@ -1,4 +1,4 @@
-"""Stratified samples and folds. They depend on the seed and the rows, never on the labels' names."""
+"""Stratified samples and folds. They never depend on the labels' names."""
 
 import numpy as np
 import pandas as pd

@@ -10,7 +10,7 @@ from fitbook.dataset.columns import typed
 from fitbook.dataset.numbers import NUMBER_GAP_MARKS, read_numbers
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.dataset.spelling import find_level, label_value, reordered, tidy_levels
-from fitbook.errors import Note, Problem, SpecError
+from fitbook.errors import Key, Note, Problem, SpecError
 from fitbook.spec.schema import Bins, Spec
 from fitbook.words import count, listing, plain_number, quoted, significant, suggest, when
 
@@ -62,8 +62,8 @@ def check_classes(name: str, labels: Text) -> None:
 def choose_positive(spec: Spec, labels: list[str], shown: list[str], truth: Array) -> int | None:
     """The positive class of two, or None for more. `truth` holds the training rows' classes."""
     if len(labels) > 2:
-        wanted = when(spec.positive is not None, [("positive",)])
-        wanted += [("decision", key) for key in sorted(spec.decision.model_fields_set)]  # type: ignore[misc]
+        wanted: list[Key] = when(spec.positive is not None, [("positive",)])
+        wanted += [("decision", key) for key in sorted(spec.decision.model_fields_set)]
         message = f"is for two classes, and the target has {len(labels)}. Remove it."
         if wanted:
             raise SpecError(*(Problem(key, message) for key in wanted))
@@ -98,7 +98,8 @@ def _refuse_measurement(name: str, labels: Text, sheet: Sheet) -> None:
         cut = significant(float(np.median(values)), 3).replace("−", "-").replace(",", "")
         raise _refusal(
             name,
-            f"is continuous: it has {count(distinct, 'different number')}. To cut it into classes, add:",
+            f"is continuous: it has {count(distinct, 'different number')}. To cut it into "
+            "classes, add:",
             f'[bins]\ncuts = [{cut}]\nlabels = ["low", "high"]',
         )
 

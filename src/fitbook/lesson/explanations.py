@@ -12,7 +12,8 @@ MODELS = {
     "logistic": "It takes the log odds of a class to be a weighted sum of terms, and finds the "
     "weights that make the training labels most likely. Its boundary is straight unless it is "
     "given powers or interactions.",
-    "linear": "It fits a line to an outcome coded 0 or 1, and cuts the fitted value at a threshold. "
+    "linear": "It fits a line to an outcome coded 0 or 1, and cuts the fitted value at "
+    "a threshold. "
     "The value can leave the range 0 to 1, so it is not a probability.",
     "tree": "It asks yes-or-no questions of one feature at a time, each chosen to leave the purest "
     "groups, and predicts from the training rows in the final group. Deep trees memorise noise.",
@@ -43,7 +44,8 @@ READING = {
     "scores": "Accuracy is the share of rows classified correctly. Precision is the share of rows "
     "called positive that are, recall is the share of positives found, and F1 combines the two. "
     "Log loss punishes confident mistakes. Judge a model by rows it did not learn from.",
-    "folds": "Cross-validation cuts the training rows into folds, and scores each fold with a model "
+    "folds": "Cross-validation cuts the training rows into folds, and scores each fold "
+    "with a model "
     "fitted to the others. The spread shows how much a single score can owe to luck.",
     "tuning": "A more flexible model tends to fit its training rows better, but past some point "
     "does worse on new ones. The validation curve finds that point without using the test rows.",
@@ -77,13 +79,18 @@ READING = {
     "learning_curve": "A wide gap between the curves is overfitting, which more rows can mend. If "
     "they meet at a poor score, the model or its features are too simple.",
     "subgroups": "A good overall score can hide a poor one for some group.",
-    "data": "Models learn from the training rows alone, and that includes the values that fill gaps.",
-    "scatter": "Where the classes overlap, no model that uses only these features can be always right.",
-    "sigmoid": "Odds are p / (1 − p). Their logarithm can be any number, and the sigmoid undoes it.",
+    "data": "Models learn from the training rows alone, and that includes the values "
+    "that fill gaps.",
+    "scatter": "Where the classes overlap, no model that uses only these features can be "
+    "always right.",
+    "sigmoid": "Odds are p / (1 − p). Their logarithm can be any number, and the "
+    "sigmoid undoes it.",
     "prediction": "Models can agree on the class and still differ in how sure they are.",
     "training": "Training error need not fall at every step, and test error need not follow it.",
     "tree": "To classify a row, start at the left and follow the rules that it satisfies.",
-    "splits": "A greedy tree tries every feature and takes the split that leaves the fewest mistakes.",
-    "pruning": "Charging a price λ for each leaf keeps only the branches that earn it. A very large "
+    "splits": "A greedy tree tries every feature and takes the split that leaves the "
+    "fewest mistakes.",
+    "pruning": "Charging a price λ for each leaf keeps only the branches that earn it. "
+    "A very large "
     "λ leaves a single leaf.",
 }

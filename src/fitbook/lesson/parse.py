@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fitbook.blocks import Block, Edge, Heading
-from fitbook.errors import InputError, Problem
+from fitbook.errors import InputError
 from fitbook.lesson.inline import Inline
 from fitbook.lesson.outline import Outline, Passage, Slot
 from fitbook.lesson.scan import Fence, fences, locate
 from fitbook.spec.source import Source, read_text
-from fitbook.spec.validate import validate_view
+from fitbook.spec.validate import read_view
 from fitbook.words import quoted, suggest
 
 Item = Slot | Passage | Block
@@ -22,7 +22,10 @@ CLASSES = ("exercise", "answer", "callout-note", "callout-tip", "callout-importa
 LINES_TO_WRITE = 4
 _DIV = re.compile(r"\s*:{3,}\s*(?:\{(?P<attributes>[^{}]*)\}|(?P<bare>[\w-]+))?\s*:*\s*")
 _YAML_FENCE = re.compile(r"^((?:[\s>:~*+-]|\(?[\w#@]+[.)]\s|\[\^.*\]:)*)(?<!-)---(?=[\s\ue002]*$)")
-_LIKE_AN_ANSWER = r"(?im):::|^[\s>]*[:;]{2}|\{\s*\.?(?:answer|solution|exercise)s?\b[^{}]*\}|<\w[^<>]*class\s*=[^<>]*(?:answer|solution)"
+_LIKE_AN_ANSWER = (
+    r"(?im):::|^[\s>]*[:;]{2}|\{\s*\.?(?:answer|solution|exercise)s?\b[^{}]*\}"
+    r"|<\w[^<>]*class\s*=[^<>]*(?:answer|solution)"
+)
 
 
 def read_lesson(path: Path, models: list[str]) -> Outline:
@@ -161,11 +164,8 @@ class _Reader:
             self._add(Passage("\n".join(" " + line for line in (opening, *lines[1:]))))
 
     def _view(self, source: Source) -> None:
-        problems: list[Problem] = []
         try:
-            view = validate_view(source.parse(), (), self.models, problems)
-            if view is None or problems:
-                raise source.refuse(problems)
+            view = read_view(source.parse(), source, self.models)
         except InputError as error:
             self.mistakes.append((source.offset, str(error)))
             return

@@ -29,7 +29,7 @@ class Rounds(Stages):
     final: AdaBoostFit
 
     def scores(self, values: Array) -> Iterator[Array]:
-        return iter(self.final.estimator.staged_predict_proba(self.final.encoder(values)))
+        yield from self.final.estimator.staged_predict_proba(self.final.encoder(values))
 
 
 def fit(settings: AdaBoost, rows: Rows) -> Fit:

@@ -35,7 +35,7 @@ def orthogonal_basis(matrix: Array) -> Basis:
     triangle = np.empty((0, width))
     for start in range(0, size, CHUNK_ROWS):
         chunk = matrix[start : start + CHUNK_ROWS] - centre
-        triangle = np.linalg.qr(np.vstack([triangle, chunk]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, chunk]), mode="r"))
 
     kept: list[int] = []
     span = np.zeros((len(triangle), width))

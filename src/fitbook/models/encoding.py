@@ -73,7 +73,7 @@ class Encoder:
 
 def one_hot(rows: Rows, *, scale: bool = False) -> Encoder:
     """An indicator for every level, but just one for a category of two."""
-    terms = [(Part(place),) for place in range(len(rows.inputs))]
+    terms: list[tuple[Part, ...]] = [(Part(place),) for place in range(len(rows.inputs))]
     encoder = _expand(rows.inputs, terms, contrasts=False)
     return encoder.scaled(rows.values) if scale else encoder
 

@@ -121,7 +121,7 @@ class ErrorTreeFit(Fit):
         return self.estimator.predict_proba(values)
 
     def tree(self) -> Node:
-        grown, answers, nodes = self.estimator.nodes_, {}, dict[int, Node]()
+        grown, answers, nodes = self.estimator.nodes_, dict[int, str](), dict[int, Node]()
         for branch in grown:
             if branch.split:
                 said = answers_to(branch.split, self.inputs[branch.column])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
+from fitbook.arrays import Array
 from fitbook.models.base import Fit, Node, Rows
 from fitbook.models.encoding import one_hot
 from fitbook.models.wrapped import Wrapped
@@ -14,7 +15,7 @@ from fitbook.words import significant
 
 @dataclass
 class TreeFit(Wrapped):
-    has_gaps: list[bool]  # By input.
+    has_gaps: Array  # By input.
 
     def tree(self) -> Node:
         grown = self.estimator.tree_
@@ -24,7 +25,7 @@ class TreeFit(Wrapped):
             grown.children_right,
         )
         answers, questions = {0: ""}, {}
-        for node in np.flatnonzero(lefts >= 0):
+        for node in np.flatnonzero(lefts >= 0).tolist():
             (part,) = self.encoder.columns[grown.feature[node]]
             given = self.encoder.inputs[part.place]
             if part.level is None or not given.levels:
@@ -60,4 +61,6 @@ def fit(settings: Tree, rows: Rows) -> Fit:
         ccp_alpha=settings.prune,
         random_state=rows.seed,
     )
-    return TreeFit(one_hot(rows), estimator, list(np.isnan(rows.values).any(axis=0))).learn(rows)
+    return TreeFit(one_hot(rows), estimator, np.asarray(np.isnan(rows.values).any(axis=0))).learn(
+        rows
+    )

@@ -28,8 +28,13 @@ def theme_text(name: str) -> str:
     return (THEME / name).read_text("utf-8")
 
 
+def packed(text: str) -> str:
+    """Gzip in base 64, which the page unpacks. It is small, and holds nothing that HTML reads."""
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+
+
 def page_assets() -> tuple[str, str]:
-    """CSS that embeds the font, and Vega as gzip in base 64."""
+    """CSS that embeds the font, and Vega, packed."""
     key = f"page-{metadata.version('vl-convert-python')}-{cache.file_digest(Path(__file__))[:12]}"
     store = cache.Cache(cache.home() / "assets")
     return store.fetch(key, lambda: ("".join(map(_font_face, FACES)), _vega()))
@@ -38,8 +43,7 @@ def page_assets() -> tuple[str, str]:
 def _vega() -> str:
     import vl_convert
 
-    bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
-    return base64.b64encode(gzip.compress(bundle.encode(), mtime=0)).decode()
+    return packed(vl_convert.javascript_bundle())  # type: ignore[call-arg]
 
 
 def _font_face(face: str) -> str:

@@ -1,4 +1,4 @@
-"""Drawn blocks to a Quarto document with its figures and tables. It serves every format and edition."""
+"""Drawn blocks to a Quarto document and its figures, for every format and edition."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -36,11 +36,6 @@ def typst(text: str) -> str:
     return f'"{escaped}"'
 
 
-def script(json_text: str) -> str:
-    """JSON inside a script element."""
-    return json_text.replace("<", r"\u003c")
-
-
 def csv_cell(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
     risky = text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r")

@@ -48,8 +48,8 @@ def refuse_to_lose(folder: Path, names: Collection[str]) -> None:
     risked = present & {*names, *old.files, *(name.partition("/")[0] for name in names)}
     if risked := {name for name in risked if not old.is_intact(folder, name)}:
         raise InputError(
-            f"{folder}: {listing(sorted(risked))} would be lost, and fitbook did not write "
-            f"{'it' if len(risked) == 1 else 'them'} as {'it is' if len(risked) == 1 else 'they are'} now. "
+            f"{folder}: {listing(sorted(risked))} would be lost: edited since the last build, or "
+            "not written by fitbook. "
             "Move your work elsewhere, choose another --out, or pass --force."
         )
 

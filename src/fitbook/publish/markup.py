@@ -57,7 +57,8 @@ def table(block: Table) -> str:
             f"strong({escape.typst(t)})" if b else escape.typst(t)
             for t, b in zip(row, bold, strict=True)
         ]
-    html = f"<thead>{when(spans, f'<tr>{spans}</tr>')}<tr>{head}</tr></thead><tbody>{''.join(html_rows)}</tbody>"
+    html = f"<thead>{when(spans, f'<tr>{spans}</tr>')}<tr>{head}</tr></thead>"
+    html += f"<tbody>{''.join(html_rows)}</tbody>"
     header = array(
         ' + "\\n" + '.join(map(escape.typst, title.split("\n"))) for title in block.header
     )

@@ -62,10 +62,14 @@ def _slimmed(svg: str) -> dict[str, Any]:
         text = re.sub(
             r' (role|aria-[\w-]+|pointer-events|stroke-miterlimit)="[^"]*"| opacity="1"', "", tag[0]
         )
+        text = re.sub(
+            r' (class="(?![^"]*role-mark)|font-family=")[^"]*"| stroke-width="1"', "", text
+        )
         return re.sub(r"(\.\d\d)\d+(?![\de])", r"\1", text)
 
     svg = re.sub(r'<path class="(?:back|fore)ground"(?:(?!fill=|stroke=)[^>])*/>', "", svg)
-    svg = re.sub(r"<[^>]+>", slim, svg)
+    font = re.search(r' font-family="[^"]*"', svg)  # There is only one, so the root can hold it.
+    svg = re.sub(r"<[^>]+>", slim, svg).replace("<svg", f"<svg{font[0] if font else ''}", 1)
     width, height = (
         float(re.findall(rf' {side}="([\d.]+)"', svg[:500])[0]) for side in ("width", "height")
     )

@@ -46,7 +46,8 @@ class Quarto:
                 "QUARTO_SHARE_PATH": prefix / "share" / "quarto",
                 "QUARTO_CONDA_PREFIX": prefix,
             }
-            paths |= {"QUARTO_DENO_DOM": path for path in prefix.glob("lib/deno_dom.*")}
+            library = "deno_dom.dylib" if sys.platform == "darwin" else "deno_dom.so"
+            paths["QUARTO_DENO_DOM"] = prefix / "lib" / library
             variables |= {name: str(path) for name, path in paths.items()}
         fonts = filter(None, [str(FONTS), variables.get("TYPST_FONT_PATHS")])
         return variables | {"TYPST_FONT_PATHS": os.pathsep.join(fonts)}
@@ -125,7 +126,8 @@ def _own_quarto(say: Callable[[str], None]) -> Quarto:
     with FileLock(prefix.with_name(f"{prefix.name}.lock")):
         if not (ready.exists() and quarto.program.exists()):  # Or another build has just done it.
             say(
-                f"Fetching Quarto, with pandoc and Typst (about 120 MB), from conda-forge into {prefix}"
+                "Fetching Quarto, with pandoc and Typst (about 120 MB), from conda-forge "
+                f"into {prefix}"
             )
             shutil.rmtree(prefix, ignore_errors=True)
             command = [sys.executable, "-P", "-m", "fitbook.publish.install", WANTED, str(prefix)]

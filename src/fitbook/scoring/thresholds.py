@@ -21,7 +21,7 @@ def counts_at(scored: Scored, thresholds: Array) -> Array:
 
 
 def threshold_goal(metric: str, has_costs: bool) -> str:
-    """What a tuned threshold serves. Some metrics ignore it, or are best at flagging all or none."""
+    """What a tuned threshold serves. Some metrics ignore it, or favour flagging all or none."""
     if has_costs:
         return "cost"
     one_sided = metric in ("precision", "recall", "specificity")

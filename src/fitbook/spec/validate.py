@@ -12,7 +12,7 @@ from fitbook.spec import rules
 from fitbook.spec.base import Settings
 from fitbook.spec.models import KINDS, Baseline, Imported, Model
 from fitbook.spec.schema import Column, Compare, Decision, Read, Spec, Split
-from fitbook.spec.source import leaves, toml_value
+from fitbook.spec.source import Source, leaves, toml_value
 from fitbook.spec.views import VIEWS, View
 from fitbook.words import quoted, suggest
 
@@ -48,9 +48,7 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
     if not isinstance(listed, list):
         problems.append(Problem(("view",), "needs double brackets: [[view]]"))
         listed = []
-    views = [
-        validate_view(each, ("view", n), list(models), problems) for n, each in enumerate(listed)
-    ]
+    views = [_view(each, ("view", n), list(models), problems) for n, each in enumerate(listed)]
 
     sound = {
         "models": {name: model for name, model in models.items() if model},
@@ -70,15 +68,22 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
     return spec
 
 
-def validate_view(table: Any, key: Key, models: list[str], problems: list[Problem]) -> View | None:
+def read_view(table: dict[str, Any], source: Source, models: list[str]) -> View:
+    """A view that stands alone, as in a lesson. Raises `InputError` with its mistakes."""
+    problems = list(_control_characters(table))
+    view = _view(table, (), models, problems)
+    if view is None or problems:
+        raise source.refuse(problems)
+    return view
+
+
+def _view(table: Any, key: Key, models: list[str], problems: list[Problem]) -> View | None:
     """One view, or None after adding its mistakes to `problems`."""
     show = table.get("show") if isinstance(table, dict) else None
     if not isinstance(show, str) or show not in VIEWS:
         state = "is missing" if show is None else f"{quoted(str(show))} is not a view"
         problems.append(Problem((*key, "show"), f"{state}. {suggest(str(show or ''), VIEWS)}"))
         return None
-    if not key:
-        problems.extend(_control_characters(table))
     view = _record(VIEWS[show], {k: v for k, v in table.items() if k != "show"}, key, problems)
     if view:
         problems.extend(rules.check_view(view, key, models))

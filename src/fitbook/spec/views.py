@@ -131,7 +131,7 @@ class Calibration(OfModels):
 
     show = "calibration"
     heading = "Calibration"
-    bins: int | None = setting(None, "Groups of rows. Default: 4 to 10, by size.", ge=2, le=50)
+    bins: int | None = setting(None, "Ranges of probability. Default: 5 or 10.", ge=2, le=50)
 
 
 class Boundary(Map):

@@ -1,6 +1,7 @@
 """The figures of caret's confusionMatrix."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -28,7 +29,8 @@ HEADER = {
 def show(study: Study, view: ClassScores) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
     classes = range(len(data.labels)) if data.positive is None else [data.positive]
-    by_class, overall = [], []
+    by_class: list[dict[str, Any]] = []
+    overall: list[dict[str, Any]] = []
     for name in names:
         scored = study.scored(name)
         counts = confusions(scored)
@@ -46,12 +48,15 @@ def show(study: Study, view: ClassScores) -> Iterator[Block]:
     many = data.positive is None
     rows, rest = first_rows(
         [
-            [when(n % len(classes) == 0, study.label(each["model"])), *when(many, [each["class"]]),
-             *(fixed(each[figure]) for figure in HEADER)]
+            [
+                when(n % len(classes) == 0, study.label(each["model"])),
+                *when(many, [each["class"]]),
+                *(fixed(each[figure]) for figure in HEADER),
+            ]
             for n, each in enumerate(by_class)
         ],
         most=len(classes) * max(50 // len(classes), 1),
-    )  # fmt: skip
+    )
     caption = sentences(
         f"Scores by class on {rows_phrase(study)}.",
         positive_phrase(study),
@@ -66,11 +71,17 @@ def show(study: Study, view: ClassScores) -> Iterator[Block]:
     yield Table("class-scores", header, rows, pd.DataFrame(by_class), caption, range(1 + many))
 
     rows = [
-        [study.label(each["model"]), fixed(each["accuracy"]), span(each["low"], each["high"]),
-         fixed(each["kappa"]), fixed(each["no_information_rate"]),
-         p_value(each["no_information_p"]), p_value(each["mcnemar_p"])]
+        [
+            study.label(each["model"]),
+            fixed(each["accuracy"]),
+            span(each["low"], each["high"]),
+            fixed(each["kappa"]),
+            fixed(each["no_information_rate"]),
+            p_value(each["no_information_p"]),
+            p_value(each["mcnemar_p"]),
+        ]
         for each in overall
-    ]  # fmt: skip
+    ]
     caption = sentences(
         f"Overall scores on {rows_phrase(study)}, with exact intervals. The no-information rate "
         "(NIR) is the largest class's share. McNemar's p tests whether one model's mistakes lean "

@@ -81,7 +81,10 @@ def _odds(log_odds: float) -> str:
 
 def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
     final, data = study.runs[name].final, study.data
-    yield f"{study.label(name)}, fitted to {count(len(final.train), 'training row')}, in the data's own units."
+    yield (
+        f"{study.label(name)}, fitted to {count(len(final.train), 'training row')}, in the "
+        "data's own units."
+    )
     of = "each class" if data.positive is None else positive_name(study)
     if found.scale == "log_odds":
         against = when(data.positive is None, f" against {data.class_names[final.order.min()]}")

@@ -2,11 +2,12 @@
 
 import importlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import pandas as pd
 
-from fitbook.blocks import Block, Text
+from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.panel import Axis
 from fitbook.dataset.records import Feature
 from fitbook.fitting.study import Part, Study
@@ -18,7 +19,12 @@ MOST_TABLE_ROWS = 40
 
 
 def blocks_of(study: Study, view: View) -> list[Block]:
-    return list(importlib.import_module(f"fitbook.views.{view.show}").show(study, view))
+    blocks = list(importlib.import_module(f"fitbook.views.{view.show}").show(study, view))
+    match blocks:
+        case [*rest, Figure() as figure, Text(style="note") as note]:
+            # In the caption, a closing note cannot be stranded on the next page.
+            return [*rest, replace(figure, caption=sentences(figure.caption, note.text))]
+    return blocks
 
 
 def chosen(study: Study, view: OfModels) -> list[str]:
@@ -46,8 +52,8 @@ def rows_phrase(study: Study, part: Part | None = None) -> str:
         return f"the {count(len(data.test), 'test row')}"
     if part == "train":
         return "the training rows"
-    first = when(study.spec.split.repeats > 1, ", first repeat")
-    return f"all {len(data.train):,} rows, each predicted out of fold{first}"
+    first = when(study.spec.split.repeats > 1, " of the first repeat")
+    return f"the {len(data.train):,} out-of-fold rows{first}"
 
 
 def folds_phrase(study: Study) -> str:
@@ -55,16 +61,24 @@ def folds_phrase(study: Study) -> str:
     folds = (
         f"{split.folds} folds" if split.repeats == 1 else f"{split.repeats} × {split.folds} folds"
     )
-    return f"{folds} of the {count(len(study.data.train), 'training row' if split.has_test else 'row')}"
+    return (
+        f"{folds} of the "
+        f"{count(len(study.data.train), 'training row' if split.has_test else 'row')}"
+    )
 
 
 def verdict_rows(study: Study) -> str:
     return folds_phrase(study) if study.spec.compared_on == "folds" else rows_phrase(study, "test")
 
 
+def class_phrase(study: Study, of_class: int) -> str:
+    """A class's name within a sentence."""
+    return f"\u201c{study.data.class_names[of_class]}\u201d"
+
+
 def positive_name(study: Study) -> str:
     assert study.data.positive is not None
-    return study.data.class_names[study.data.positive]
+    return class_phrase(study, study.data.positive)
 
 
 def positive_phrase(study: Study) -> str:

@@ -48,10 +48,17 @@ def show(study: Study, view: Comparison) -> Iterator[Block]:
     ]
     words = {"better": "A is better", "worse": "B is better", "too_close": "too close to call"}
     rows = [
-        [study.label(p.a), study.label(p.b), fixed(p.difference, signed=True), span(p.low, p.high),
-         p_value(p.p), p_value(p.p_adjusted), words[p.verdict]]
+        [
+            study.label(p.a),
+            study.label(p.b),
+            fixed(p.difference, signed=True),
+            span(p.low, p.high),
+            p_value(p.p),
+            p_value(p.p_adjusted),
+            words[p.verdict],
+        ]
         for p in shown
-    ]  # fmt: skip
+    ]
     yield Table(
         "comparison",
         ["A", "B", "A − B", "95% interval", "p", "Adjusted p", "Verdict"],

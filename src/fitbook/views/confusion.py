@@ -10,7 +10,14 @@ from fitbook.charts.heatmap import confusion_heatmap
 from fitbook.fitting.study import Study
 from fitbook.scoring.metrics import confusions
 from fitbook.spec.views import Confusion
-from fitbook.views.common import by_model, chosen, positive_phrase, rows_phrase, sentences
+from fitbook.views.common import (
+    by_model,
+    chosen,
+    class_phrase,
+    positive_phrase,
+    rows_phrase,
+    sentences,
+)
 from fitbook.words import count, when
 
 
@@ -33,7 +40,8 @@ def show(study: Study, view: Confusion) -> Iterator[Block]:
         "shaded by its share of the row; those on the diagonal are right.",
         when(
             np.count_nonzero(wrong == wrong.max()) == 1,
-            f"The commonest mistake is to predict {classes[said]} when the truth is {classes[truth]}.",
+            f"The commonest mistake is to call {class_phrase(study, int(truth))} rows "
+            f"{class_phrase(study, int(said))}.",
         ),
         when(study.data.positive is not None, positive_phrase(study)),
     )

@@ -58,10 +58,13 @@ def _classes(study: Study) -> Table:
         t: np.bincount(data.truth[rows], minlength=len(data.labels)) for t, rows in parts.items()
     }
     rows = [
-        [name + when(name != label, f" ({label})") + when(k == data.positive, ", positive"),
-         percent(counts["Rows"][k] / len(data.truth)), *(f"{each[k]:,}" for each in counts.values())]
+        [
+            name + when(name != label, f" ({label})") + when(k == data.positive, ", positive"),
+            percent(counts["Rows"][k] / len(data.truth)),
+            *(f"{each[k]:,}" for each in counts.values()),
+        ]
         for k, (label, name) in enumerate(zip(data.labels, data.class_names, strict=True))
-    ]  # fmt: skip
+    ]
     table = pd.DataFrame({"class": data.labels} | {title.lower(): n for title, n in counts.items()})
     return Table(
         "classes", [data.target_label, "Share", *counts], rows, table, "Rows in each class."
@@ -83,7 +86,10 @@ def _columns(study: Study) -> Table:
         ],
         most=max(40, int((table.role == "left out").sum())),
     )
-    caption = f"Every column but the target, over the {len(study.data.truth):,} rows used and before any filling.{rest}"
+    caption = (
+        f"Every column but the target, over the {len(study.data.truth):,} rows used and before "
+        f"any filling.{rest}"
+    )
     header = ["Column", "Use", "Missing", "Distinct", "Values, or why left out"]
     return Table("columns", header, rows, table, caption, words=(0, 1, 4))
 

@@ -24,11 +24,17 @@ def show(study: Study, view: Deviance) -> Iterator[Block]:
         fitted = f"{study.label(name)} on {count(len(study.runs[name].train), 'training row')}"
         rows, rest = first_rows(
             [
-                [step.label, fixed(step.df, 0), fixed(step.deviance, 2), f"{step.df_residual:,}",
-                 fixed(step.residual_deviance, 2), p_value(step.p)]
+                [
+                    step.label,
+                    fixed(step.df, 0),
+                    fixed(step.deviance, 2),
+                    f"{step.df_residual:,}",
+                    fixed(step.residual_deviance, 2),
+                    p_value(step.p),
+                ]
                 for step in steps
             ]
-        )  # fmt: skip
+        )
         yield Table(
             "deviance",
             ["Term", "Df", "Deviance", "Residual df", "Residual deviance", "p"],
@@ -39,7 +45,8 @@ def show(study: Study, view: Deviance) -> Iterator[Block]:
         )
         yield _figure(steps[1:], fitted)
         if view.drop_one:
-            yield _drop_one(study.once(deviance_steps, name, True) or [], fitted)
+            dropped = study.once(deviance_steps, name, True)
+            yield _drop_one(dropped or [], fitted)
     yield from lacking
 
 
@@ -67,11 +74,17 @@ def _figure(steps: list[DevianceStep], fitted: str) -> Figure:
 def _drop_one(steps: list[DevianceStep], fitted: str) -> Table:
     rows, rest = first_rows(
         [
-            [step.label, fixed(step.df, 0), fixed(step.residual_deviance, 2), fixed(step.aic, 2),
-             fixed(step.deviance, 2), p_value(step.p)]
+            [
+                step.label,
+                fixed(step.df, 0),
+                fixed(step.residual_deviance, 2),
+                fixed(step.aic, 2),
+                fixed(step.deviance, 2),
+                p_value(step.p),
+            ]
             for step in steps
         ]
-    )  # fmt: skip
+    )
     return Table(
         "drop-one",
         ["Term dropped", "Df", "Deviance", "AIC", "Rise in deviance", "p"],

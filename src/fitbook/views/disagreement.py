@@ -33,7 +33,8 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         yield Text(
             sentences(
                 f"Of {rows_phrase(study)}, the models disagree on {split.sum():,} "
-                f"({percent(split.mean(), 0)}), and all are wrong on {(wrong == len(names)).sum():,}.",
+                f"({percent(split.mean(), 0)}), and all are wrong on "
+                f"{(wrong == len(names)).sum():,}.",
                 when(
                     len(names) > 2 and most,
                     f"{study.label(names[a])} and {study.label(names[b])} differ most, on "
@@ -59,10 +60,14 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         found[[f"predicted_{each}" for each in names]] = classes[said[:, places]].T
         shown = range(min(len(names), MOST_MODELS))
         rows = [
-            [str(data.rows[scored[0].rows[p]]), classes[truth[p]], *(classes[said[m, p]] for m in shown),
-             *when(chances, [fixed(belief[p])])]
+            [
+                str(data.rows[scored[0].rows[p]]),
+                classes[truth[p]],
+                *(classes[said[m, p]] for m in shown),
+                *when(chances, [fixed(belief[p])]),
+            ]
             for p in places[: view.top]
-        ]  # fmt: skip
+        ]
         strong = frozenset(
             (r, m + 2)
             for r, p in enumerate(places[: view.top])
@@ -88,7 +93,8 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         sentences(
             f"The most confident mistakes on {rows_phrase(study)}, in bold.",
             when(chances, "P(truth) is the mean probability given to the true class."),
-            f"Rows are numbered as a spreadsheet shows {file or study.spec.data.rpartition('/')[2]}.",
+            "Rows are numbered as a spreadsheet shows "
+            f"{file or study.spec.data.rpartition('/')[2]}.",
         ),
     )
     if split.any():

@@ -21,7 +21,10 @@ def show(study: Study, view: Effects) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
     classes = range(len(data.labels)) if data.positive is None else [data.positive]
     of = "each class" if data.positive is None else positive_name(study)
-    y = share_axis("Probability" if data.positive is None else f"P({of})", grid=True)
+    y = share_axis(
+        "Probability" if data.positive is None else f"P({data.class_names[data.positive]})",
+        grid=True,
+    )
     voters = [study.label(name) for name in names if not study.runs[name].train.are_probabilities]
     keys = when(data.positive is None, [legend(class_entries(data.target_label, data.class_names))])
     size = len(study.once(effect_rows))
@@ -32,10 +35,16 @@ def show(study: Study, view: Effects) -> Iterator[Block]:
         for name in names:
             means = partial_dependence(study, name, place)
             series = [
-                Series(data.class_names[k], values, means[:, k], colour(k) if keys else INK,
-                       "dotted" if feature.levels else "solid", when(len(values) < 10, shape(k)))
+                Series(
+                    data.class_names[k],
+                    values,
+                    means[:, k],
+                    colour(k) if keys else INK,
+                    "dotted" if feature.levels else "solid",
+                    when(len(values) < 10, shape(k)),
+                )
                 for k in classes
-            ]  # fmt: skip
+            ]
             width = panel_width(len(names), 4, 240)
             panels.append(
                 panel(curves(series, feature.levels), x, y, (width, 110), study.label(name))

@@ -22,9 +22,15 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
     names, lacking = able(study, view, lambda name: study.data.inputs[name], "features")
     if names and view.measures != "forest":
         yield _permutation(study, view, names)
-    forests = {} if view.measures == "permutation" else {
-        name: found for name in chosen(study, view) if (found := importance.forest_importance(study, name))
-    }  # fmt: skip
+    forests = (
+        {}
+        if view.measures == "permutation"
+        else {
+            name: found
+            for name in chosen(study, view)
+            if (found := importance.forest_importance(study, name))
+        }
+    )
     for name, tables in forests.items():
         panels = [
             _panel(
@@ -37,7 +43,8 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
             for measure, table in tables.items()
         ]
         caption = sentences(
-            f"{study.label(name)}'s own measures, from its {count(len(study.runs[name].train), 'training row')}: "
+            f"{study.label(name)}'s own measures, from its "
+            f"{count(len(study.runs[name].train), 'training row')}: "
             "the accuracy that a tree loses on its out-of-bag rows when a feature is shuffled, and "
             "the impurity that splits on the feature remove. Lines span two standard errors over "
             "the trees. The Gini measure favours features with many values.",
@@ -72,7 +79,8 @@ def _permutation(study: Study, view: Importance, names: list[str]) -> Figure:
         f"{overall.idxmax()} matters most{when(len(names) > 1, ' on average')}."
         if len(overall) > 1 and overall.max() > 0
         else "",
-        f"Dots give the {title[0].lower()}{title[1:]} when one feature is shuffled, on {sample}{rows_phrase(study)}; "
+        f"Dots give the {title[0].lower()}{title[1:]} when one feature is shuffled, on "
+        f"{sample}{rows_phrase(study)}; "
         f"lines span the {view.repeats} shuffles. Features that carry the same information can "
         "each look unimportant.",
         _cut(study, view),

@@ -72,5 +72,5 @@ def _legends(study: Study) -> list[Panel]:
         key = ramp("Its probability", tint(GREY, 0.04 + 0.96 * steps), low=1 / len(data.labels))
         return [legend(class_entries(data.target_label, data.class_names)), key]
     chances = np.column_stack([1 - steps, steps] if data.positive else [steps, 1 - steps])
-    key = ramp(f"P({positive_name(study)})", maps.probability_colours(chances))
+    key = ramp(f"P({data.class_names[data.positive]})", maps.probability_colours(chances))
     return [legend(class_entries("Truth", data.class_names, INK)), key]

@@ -30,10 +30,13 @@ def show(study: Study, view: Scores) -> Iterator[Block]:
 
     header = ["Model", *(METRICS[metric].label for _, metric in columns), "Seconds"]
     rows = [
-        [study.label(name), *(fixed(found[name, part][metric]) for part, metric in columns),
-         _seconds(study.runs[name].final.seconds)]
+        [
+            study.label(name),
+            *(fixed(found[name, part][metric]) for part, metric in columns),
+            _seconds(study.runs[name].final.seconds),
+        ]
         for name in names
-    ]  # fmt: skip
+    ]
     strong = set()
     for column, metric in enumerate(metrics, 1):
         values = np.array([found[name, main][metric] for name in names], dtype=float)

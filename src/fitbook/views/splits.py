@@ -20,13 +20,22 @@ def show(study: Study, view: Splits) -> Iterator[Block]:
     if len(top):
         yield Figure(
             "splits",
-            [bars(list(top.feature), top.error, list(map(fixed, top.error)), "Error after one split", 290,
-                  solid=list(top.error == top.error.min()), line_at=before)],
+            [
+                bars(
+                    list(top.feature),
+                    top.error,
+                    list(map(fixed, top.error)),
+                    "Error after one split",
+                    290,
+                    solid=list(top.error == top.error.min()),
+                    line_at=before,
+                )
+            ],
             table,
             f"{top.feature.iloc[0]} gives the best first split of the {rows_used}. The dashed "
             f"line is the error with no split, {fixed(before)}.",
             "The error after each feature's best split.",
-        )  # fmt: skip
+        )
     rows, rest = first_rows(
         [[r.feature, r.branches, f"{r.mistakes:,}", fixed(r.error)] for r in table.itertuples()]
     )

@@ -23,10 +23,18 @@ def show(study: Study, view: Subgroups) -> Iterator[Block]:
     data, width = by_model(tables), panel_width(len(names), 3, 220, margin=120)
     x = Axis.around(metric.label, [data.score, data.low, data.high])
     panels = [
-        dots([f"{r.level} ({r.rows:,})" for r in t.itertuples()], t.score, t.low, t.high, x, width,
-             study.label(name), line_at=None)
+        dots(
+            [f"{r.level} ({r.rows:,})" for r in t.itertuples()],
+            t.score,
+            t.low,
+            t.high,
+            x,
+            width,
+            study.label(name),
+            line_at=None,
+        )
         for name, t in tables.items()
-    ]  # fmt: skip
+    ]
     caption = sentences(
         f"{metric.label} by {column.name} on {rows_phrase(study)}, with 95% intervals and the "
         "number of rows in brackets. Among many subgroups, some will differ by chance.",

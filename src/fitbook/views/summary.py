@@ -10,7 +10,7 @@ from fitbook.blocks import Block, Bullets, Text
 from fitbook.fitting.study import Study
 from fitbook.scoring.metrics import score
 from fitbook.spec.views import Summary
-from fitbook.views.common import positive_phrase, sentences, verdict_rows
+from fitbook.views.common import class_phrase, positive_phrase, sentences, verdict_rows
 from fitbook.words import count, decimals, listing, p_clause, span, when
 
 
@@ -37,10 +37,7 @@ def _headline(study: Study, table: Standings, rivals: list[str]) -> str:
     if not table.having("better", study.baseline):
         return "No model clearly beats the baseline."
     if close:
-        others = (
-            listing(map(study.label, close)) if len(close) < 3 else f"{len(close)} other models"
-        )
-        return f"No clear winner: {best} is too close to call against {others}."
+        return f"No clear winner: the lead of {best} is too close to call."
     return f"{best} is the best model." if len(rivals) > 1 else f"{best} beats the baseline."
 
 
@@ -72,7 +69,7 @@ def _margin(study: Study, table: Standings, a: str, b: str, other: str) -> str:
 
 def _against_baseline(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
     winners, base = table.having("better", study.baseline), study.baseline
-    always = study.data.class_names[study.runs[base].train.predicted[0]]
+    always = class_phrase(study, study.runs[base].train.predicted[0])
     guess = (
         f"always predicts {always}" if study.spec.compared_on == "test" else "ignores the features"
     )
@@ -92,18 +89,30 @@ def _setting(study: Study) -> Iterator[str]:
     data, split = study.data, study.spec.split
     names = [feature.label for feature in data.features]
     features = listing(names) if len(names) <= 7 else count(len(names), "feature")
-    yield f"The models predict {data.target_label} ({listing(data.class_names, 'or', 6)}) from {features}."
+    yield (
+        f"The models predict {data.target_label} ({listing(data.class_names, 'or', 6)}) "
+        f"from {features}."
+    )
     if len(data.test):
-        yield f"Of {count(len(data.truth), 'row')}, {len(data.train):,} train them and {len(data.test):,} are held out to test them."
+        yield (
+            f"Of {count(len(data.truth), 'row')}, {len(data.train):,} train them and "
+            f"{len(data.test):,} are held out to test them."
+        )
     if split.group:
         yield f"Rows with the same {split.group} always stay on one side of a split."
     if data.positive is not None:
         yield positive_phrase(study)
     elif study.spec.metric.averaged:
-        yield f"{study.spec.metric.label} is the unweighted mean over the classes, each against the rest."
+        yield (
+            f"{study.spec.metric.label} is the unweighted mean over the classes, each "
+            "against the rest."
+        )
     decision = study.spec.decision
     if costs := decision.costs:
-        yield f"A false positive costs {costs.false_positive:g} and a false negative {costs.false_negative:g}."
+        yield (
+            f"A false positive costs {costs.false_positive:g} and a false negative "
+            f"{costs.false_negative:g}."
+        )
     if decision.threshold == "tuned":
         yield "Each model's threshold is tuned on its training rows."
     elif decision.threshold != 0.5:
@@ -119,4 +128,7 @@ def _caveats(study: Study, table: Standings) -> Iterator[str]:
         yield f"With no {metric.phrase}, {listing(unranked)} cannot be ranked."
     if zeroed := [n for n in table.scores if np.isnan(score(metric.name, study.scored(n, on)))]:
         which = listing(map(study.label, zeroed))
-        yield f"Where {metric.phrase} is undefined because a class is never found ({which}), it counts as 0."
+        yield (
+            f"Where {metric.phrase} is undefined because a class is never found ({which}), it "
+            "counts as 0."
+        )

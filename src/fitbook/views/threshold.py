@@ -35,7 +35,8 @@ def show(study: Study, view: Threshold) -> Iterator[Block]:
         caption = sentences(
             f"What each threshold would do to {rows_phrase(study)}.",
             positive_phrase(study),
-            f"The vertical line marks the threshold {'tuned on the training rows' if tuned else 'in use'}.",
+            "The vertical line marks the threshold "
+            f"{'tuned on the training rows' if tuned else 'in use'}.",
             when(
                 tuned and study.shown_part == "folds",
                 "Each fold tuned its own, so the counts here can differ from the confusion matrix.",

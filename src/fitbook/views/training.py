@@ -79,12 +79,16 @@ def _lines(
         if epoch in epochs:
             leads = final.leads(final.arranged(scores))[spread]
             layers = [maps.regions(leads, x, y), maps.border_lines(borders(plane, leads)), points]
-            wrong = f"{round(errors.training[epoch - 1] * len(final.train)):,} of {len(final.train):,} wrong"
+            wrong = (
+                f"{round(errors.training[epoch - 1] * len(final.train)):,} of "
+                f"{len(final.train):,} wrong"
+            )
             panels.append(
                 panel(layers, x, y, (width, round(0.9 * width)), f"After epoch {epoch}", wrong)
             )
     caption = sentences(
-        f"{study.label(name)}: the boundary as it learns, over its {count(len(final.train), 'training row')}.",
+        f"{study.label(name)}: the boundary as it learns, over its "
+        f"{count(len(final.train), 'training row')}.",
         at.caveats(),
         shared.describe_slice(study, plane, [name]),
     )

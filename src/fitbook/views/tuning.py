@@ -47,11 +47,13 @@ def show(study: Study, view: Tuning) -> Iterator[Block]:
             when(len(pairs) > len(names), "Other tuned settings stay at their chosen values."),
             when(
                 study.spec.split.folds,
-                "Every cross-validated score in this report repeats the search within its own fold.",
+                "Every cross-validated score in this report repeats the search within "
+                "its own fold.",
             ),
             when(
                 edges,
-                f"At the edge of the values tried, so a wider range may do better: {listing(edges)}.",
+                "At the edge of the values tried, so a wider range may do better: "
+                f"{listing(edges)}.",
             ),
         )
         keys = [legend([*(each.entry for each in series), Entry("Chosen", shape="ring")])]

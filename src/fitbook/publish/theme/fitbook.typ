@@ -6,37 +6,39 @@
 #let pixel = 0.665pt
 
 // Centres something that may be wider than the text.
-#let reach(width, available, body) = pad(x: (available - width) / 2, body)
-#let room-for(available) = if available < text-width - 1pt { available } else { wide }
+#let reach(width, body) = pad(x: 50% - width / 2, body)
+#let boxed = state("boxed", false)
+#let widest() = if boxed.get() { text-width - 36pt } else { wide }
 
-#let panels(images, legends: ()) = layout(size => {
-  let most = room-for(size.width)
-  let widest = calc.max(..images.map(each => each.at(1))) * pixel
+// A figure may break between its rows of panels, rather than leave half a page empty.
+#let panels(images, legends: ()) = context {
+  let cell = calc.max(..images.map(each => each.at(1))) * pixel
   // Shrinking a little is better than leaving one panel alone on a row.
-  let across = calc.clamp(calc.floor(most * 1.12 / widest), 1, images.len())
+  let across = calc.clamp(calc.floor(widest() * 1.12 / cell), 1, images.len())
   let rows = calc.ceil(images.len() / across)
   across = calc.ceil(images.len() / rows)
-  let factor = calc.min(1, most / (across * widest))
-  let sized((drawing, width)) = box(width: width * pixel * factor, drawing)
-  let keys = if legends.len() > 0 {
-    block(sticky: true, below: 3pt, reach(most, size.width, align(center, legends.map(each => box(baseline: 100%, sized(each))).join(h(10pt)))))
+  let factor = calc.min(1, widest() / (across * cell))
+  let sized((drawing, width)) = box(width: width * pixel * factor, baseline: 100%, drawing)
+  if legends.len() > 0 {
+    block(sticky: true, spacing: 3pt, width: 100%, reach(widest(), align(center, legends.map(sized).join(h(10pt)))))
   }
-  let lines = images.chunks(across).map(line => block(sticky: rows <= 2, spacing: 3pt, reach(
-    across * widest * factor, size.width,
-    grid(columns: (widest * factor,) * across, align: right + top, ..line.map(sized)),
-  )))
-  keys + lines.join()
-})
+  for (number, line) in images.chunks(across).enumerate(start: 1) {
+    block(sticky: number == rows, breakable: false, spacing: 3pt, width: 100%, reach(
+      across * cell * factor,
+      grid(columns: (cell * factor,) * across, align: right + top, ..line.map(sized)),
+    ))
+  }
+}
 
 #let sheet(header, cells, words: (), spans: ()) = layout(size => {
   let count = header.len()
-  let most = room-for(size.width)
+  let most = calc.max(widest(), size.width)
   let rows = calc.quo(cells.len(), count)
   let drawn(columns, points) = {
     set text(size: points, number-width: "tabular")
     set par(leading: 0.45em)
     let above = spans.map(((title, run)) => table.cell(colspan: run, align: center, inset: (bottom: 0pt), if title != "" {
-      block(width: if columns.all(c => c == auto) { auto } else { 100% }, stroke: (bottom: 0.4pt + grey), inset: (bottom: 3pt), strong(title))
+      block(width: 100%, stroke: (bottom: 0.4pt + grey), inset: (bottom: 3pt), strong(title))
     }))
     table(
       columns: columns,
@@ -52,6 +54,10 @@
     let column = range(rows).map(y => cells.at(y * count + x))
     calc.max(..(strong(header.at(x)), ..column).map(cell => measure(text(size: 9pt, number-width: "tabular", cell)).width)) + 9.5pt
   })
+  // A column of sentences wraps before the table widens.
+  let longest = calc.max(0pt, ..words.map(x => natural.at(x)))
+  let allowed = calc.max(170pt, size.width - natural.sum() + longest)
+  natural = natural.enumerate().map(((x, w)) => if x in words { calc.min(w, allowed) } else { w })
   let total = natural.sum()
   let points = 9pt * calc.clamp(most / total, 0.82, 1)
   let widths = natural.map(width => width * (points / 9pt))
@@ -64,16 +70,17 @@
     widths = capped(cap)
   }
   let spare = (width - widths.sum()) / count
-  block(breakable: rows > 14, reach(width, size.width, drawn(widths.map(w => w + spare), points)))
+  block(breakable: rows > 14, reach(width, drawn(widths.map(w => w + spare), points)))
 })
 
 #let aside(body) = block(above: 0.9em, text(size: 9pt, fill: grey, body))
 
 #let barred(body, fill: none, breakable: false) = block(
   width: 100%, above: 1.3em, below: 1.3em, fill: fill, stroke: (left: 2pt + accent),
-  inset: (x: 10pt, y: if fill == none { 2pt } else { 9pt }), breakable: breakable, body,
+  inset: (x: 10pt, y: if fill == none { 2pt } else { 9pt }), breakable: breakable,
+  boxed.update(true) + body + boxed.update(false),
 )
-#let label-line(title, fill: accent, size: 1em) = block(sticky: true, below: 0.7em, text(weight: 600, fill: fill, size: size, title))
+#let label-line(title, fill: accent, size: 1em) = block(sticky: true, below: 0.8em, text(weight: 600, fill: fill, size: size, title))
 #let verdict(headline, body) = barred(fill: accent.lighten(93%), label-line(headline, size: 12.5pt) + par(body))
 #let callout(body: [], title: "", ..rest) = barred(fill: accent.lighten(93%), label-line(title) + body)
 #let exercise(title, body) = layout(size => barred(
@@ -123,7 +130,11 @@
       block(sticky: true, breakable: false, below: 6pt, width: 100%, caption)
       align(center, it.body)
     } else {
-      block(sticky: true, below: 5pt, width: 100%, align(center, it.body))
+      {
+        show image: set block(sticky: true)
+        set align(center)
+        it.body
+      }
       block(breakable: false, above: 5pt, width: 100%, caption)
     }
   })

@@ -1,18 +1,20 @@
 // Each chart is a finished picture. It gains tooltips and sliders as it scrolls into view.
 (async () => {
   if (!window.DecompressionStream) return;
-  const packed = Uint8Array.from(atob(document.getElementById("vega").textContent), (c) => c.charCodeAt(0));
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = (id) => {
+    const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (c) => c.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  };
+  const specs = await unpacked("charts").json();
   const script = document.createElement("script");
-  script.textContent = await new Response(stream).text();
+  script.textContent = await unpacked("vega").text();
   document.head.append(script);
   await Promise.all(["400", "600"].map((weight) => document.fonts.load(`${weight} 12px "Source Sans Pro"`)));
 
   const enliven = async (chart) => {
     const picture = chart.querySelector("svg");
     const holder = document.createElement("div");
-    const spec = JSON.parse(chart.querySelector("script").textContent);
-    await window.vegaEmbed(holder, spec, { renderer: "svg", actions: false, defaultStyle: false });
+    await window.vegaEmbed(holder, specs[chart.dataset.spec], { renderer: "svg", actions: false, defaultStyle: false });
     const live = holder.querySelector("svg");
     for (const name of ["role", "aria-label"]) live.setAttribute(name, picture.getAttribute(name));
     picture.replaceWith(holder);
@@ -25,5 +27,5 @@
       enliven(target);
     }
   }, { rootMargin: "300px" });
-  for (const script of document.querySelectorAll(".chart > script")) watcher.observe(script.parentNode);
+  for (const chart of document.querySelectorAll("[data-spec]")) watcher.observe(chart);
 })();

@@ -1,0 +1,41 @@
+"""The plan for a spec, without fitting."""
+
+from fitbook.commands.layout import aligned
+from fitbook.dataset.sheet import Text
+from fitbook.project import Project
+from fitbook.spec.rules import count_fits
+from fitbook.words import count, listing, when
+
+
+def plan(project: Project) -> str:
+    spec, data, split = project.spec, project.dataset, project.spec.split
+    classes = [
+        f"{name} ({(data.truth == k).sum():,}{when(k == data.positive, ', positive')})"
+        for k, name in enumerate(data.class_names)
+    ]
+    folds = f"{when(split.repeats > 1, f'{split.repeats} × ')}{split.folds or 'no'} folds"
+    grouped = when(split.group, f", grouped by {split.group}")
+    verdict = f"{spec.metric.phrase} on {spec.compared_on}" if spec.compared_on else "none"
+    overview = [
+        ["Data", f"{data.source}: {len(data.truth):,} of {count(data.rows_read, 'row')} used"],
+        ["Target", f"{data.target}: {listing(classes)}"],
+        [
+            "Split",
+            f"{len(data.train):,} training and {len(data.test):,} test rows, {folds}{grouped}",
+        ],
+        ["Verdict", verdict],
+        ["Models", ", ".join(f"{name} ({model.kind})" for name, model in spec.models.items())],
+        ["Views", ", ".join(slot.view.show for slot in project.outline.slots)],
+        ["Fits", f"{count_fits(spec):,}"],
+    ]
+    columns = [["Column", "Role", "Missing", "Detail"]]
+    for column in data.columns:
+        levels = (
+            listing(column.cells.values[:100], most=6) if isinstance(column.cells, Text) else ""
+        )
+        role = column.role.replace("_", " ")
+        columns.append(
+            [column.name or "(no name)", role, f"{column.missing:,}", column.reason or levels]
+        )
+    notes = [f"Note: {note.message}" for note in data.notes if note.code != "column-left-out"]
+    return "\n\n".join(filter(None, [aligned(overview), aligned(columns), "\n".join(notes)]))

@@ -1,0 +1,133 @@
+"""A first spec for a data file, or a copy of an example."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+
+from fitbook.errors import InputError, SpecError
+from fitbook.spec.source import dotted, toml_key, toml_value
+from fitbook.spec.validate import validate_spec
+from fitbook.words import count, listing, printable, quoted, suggest, when
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the examples. A checkout has them at its top.
+EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent.parent
+MANY_ROWS = 50_000
+
+SPEC = """\
+# Build this with `fitbook build`. `fitbook list` shows every setting.
+# Keys that belong to no [table] must stay above the first one.
+title = {title}
+data = {data}
+target = {target} # {classes}
+{positive}formats = ["html"] # Add "pdf" for print.
+
+# Without this line, every usable column is a feature.{left_out}
+# features = {features}
+{bins}
+[columns]
+# {column} = {{ label = "A clearer name", missing = "drop_rows" }}
+
+[split]
+test = 0.2 # The share of rows held out.
+folds = {folds} # Cross-validation within the training rows.
+
+[compare]
+metric = "{metric}" # It decides the verdict.
+
+[models.logistic]
+[models.naive_bayes]
+[models.tree]
+max_depth = 4
+[models.{ensemble}]
+"""
+
+
+def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]) -> Path:
+    import numpy as np
+
+    from fitbook.dataset.assemble import load_dataset
+
+    path = folder / f"{data.name.removesuffix('.gz').rsplit('.', 1)[0] or 'spec'}.toml"
+    _refuse_existing([path])
+    if not data.is_file():
+        raise InputError(f"{data}: there is no such file.")
+    tables, bins = {"data": str(data), "target": target, "models": {"logistic": {}}}, ""
+    while True:
+        try:
+            found = load_dataset(validate_spec(tables | tomllib.loads(bins)), Path())
+            break
+        except SpecError as error:
+            problem = error.problems[0]
+            if bins or not problem.addition:
+                raise InputError(f"{dotted(problem.key)} {problem.message}") from None
+            bins = (
+                "\n# The target is a measurement, so it is cut at its "
+                f"median.\n{problem.addition}\n"
+            )
+            say(f"{target} is continuous, so the spec cuts it at its median. Check [bins].")
+
+    counts, names = np.bincount(found.truth), [feature.name for feature in found.features]
+    left_out = (f"{quoted(c.name)}: {c.reason}." for c in found.columns if c.reason)
+    positive = "" if found.positive is None else toml_value(found.labels[found.positive])
+    text = SPEC.format(
+        title=toml_value(printable(f"Predicting {found.target}")),
+        data=toml_value(Path(os.path.relpath(data.resolve(), folder.resolve())).as_posix()),
+        target=toml_value(found.target),
+        classes=printable(
+            listing(
+                f"{label} ({count(n, 'row')})"
+                for label, n in zip(found.labels, counts, strict=True)
+            )
+        ),
+        positive=when(
+            positive, f"# positive = {positive} # The class that precision and recall are about.\n"
+        ),
+        left_out="".join(f"\n# Left out {printable(line)}" for line in left_out),
+        features=toml_value(names),
+        bins=bins,
+        column=toml_key(names[0]),
+        folds=0 if len(found.truth) > MANY_ROWS else min(5, len(found.train)),
+        metric="balanced_accuracy" if counts.max() >= 4 * counts.min() else "accuracy",
+        ensemble="gradient_boosting" if len(found.truth) > MANY_ROWS // 10 else "random_forest",
+    )
+    return _write_new({path: text.encode()})[0]
+
+
+def example_names() -> list[str]:
+    return sorted(path.stem for path in (EXAMPLES / "specs").glob("*.toml"))
+
+
+def copy_example(name: str, folder: Path) -> list[Path]:
+    """The spec, with its data and any lesson beside it. An identical file may be there."""
+    if name not in example_names():
+        raise InputError(f"There is no example {quoted(name)}. {suggest(name, example_names())}")
+    source = EXAMPLES / "specs" / f"{name}.toml"
+    text = source.read_text("utf-8")
+    named = [
+        value
+        for key, value in tomllib.loads(text).items()
+        if key in ("data", "lesson", "bibliography")
+    ]
+    files = {folder / Path(path).name: (source.parent / path).read_bytes() for path in named}
+    needed = {
+        p: content for p, content in files.items() if not p.is_file() or p.read_bytes() != content
+    }
+    return _write_new({folder / source.name: text.replace('"../data/', '"').encode()} | needed)
+
+
+def _refuse_existing(paths: list[Path]) -> None:
+    if taken := [str(path) for path in paths if os.path.lexists(path)]:
+        raise InputError(
+            f"{listing(taken)} would be overwritten. Move it, or choose another --out."
+        )
+
+
+def _write_new(files: dict[Path, bytes]) -> list[Path]:
+    _refuse_existing(list(files))
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content)
+    return list(files)
