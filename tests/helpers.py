@@ -1,0 +1,102 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+
+import fitbook
+from fitbook.scoring.scored import Scored
+
+ROOT = Path(__file__).parent.parent
+TITANIC = ROOT / "data" / "titanic.csv"
+NO_FOLDS = {"split": {"folds": 0}}
+COMMAND = [sys.executable, "-m", "fitbook"]
+
+
+def reference(name):
+    return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_bytes())
+
+
+def plants(rows=160, classes=("failed", "rooted"), seed=0):
+    """Tidy data in which height matters most and noise not at all."""
+    rng = np.random.default_rng(seed)
+    truth = rng.integers(len(classes), size=rows)
+    return pd.DataFrame(
+        {
+            "height": (20 + 5 * truth + rng.normal(0, 3, rows)).round(2),
+            "moisture": (40 - 2 * truth + rng.normal(0, 4, rows)).round(2),
+            "noise": rng.normal(0, 1, rows).round(2),
+            "soil": rng.choice(["clay", "loam", "sand"], rows),
+            "result": np.array(classes, dtype=object)[truth],
+        }
+    )
+
+
+def fit(frame=None, models=("logistic",), **spec):
+    models = models if isinstance(models, dict) else {name: {} for name in models}
+    return fitbook.fit({"target": "result", "models": models} | NO_FOLDS | spec, frame, cache=False)
+
+
+def refusal(frame=None, models=("logistic",), **spec):
+    with pytest.raises(fitbook.InputError) as caught:
+        fit(frame, models, **spec)
+    return str(caught.value)
+
+
+def codes(report):
+    return {note["code"] for note in report.results["notes"]}
+
+
+def held_out(report, model):
+    table = report.predictions
+    return table[(table.model == model) & (table.part == "test")]
+
+
+def timeless(results):
+    models = {n: {**m, "fit_seconds": None} for n, m in results["models"].items()}
+    return results | {"models": models}
+
+
+def scored(truth, predicted=None, chances=None, classes=2, positive=1, costs=None):
+    truth = np.asarray(truth)
+    if chances is None:
+        scores = np.eye(classes)[predicted]
+    else:
+        scores = np.column_stack([1 - np.asarray(chances), chances])
+    predicted = scores.argmax(axis=1) if predicted is None else np.asarray(predicted)
+    return Scored(np.arange(len(truth)), truth, predicted, scores, True, positive, costs)
+
+
+def write_spec(folder, text="[models.logistic]\n", frame=None, name="study", top=""):
+    (plants() if frame is None else frame).to_csv(folder / "plants.csv", index=False)
+    path = folder / f"{name}.toml"
+    path.write_text(f'data = "plants.csv"\ntarget = "result"\n{top}\n{text}', "utf-8")
+    return path
+
+
+def run(*arguments, cwd=None, env=None, status=0):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=env
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def pdf_text(path):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def snapshot(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def enliven(page):
+    """Scroll every chart into view, and wait until each is interactive."""
+    for chart in page.locator("[data-spec]").all():
+        chart.evaluate("chart => chart.scrollIntoView()")
+        page.wait_for_function("chart => chart.matches('.live')", arg=chart.element_handle())
