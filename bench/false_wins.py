@@ -75,5 +75,5 @@ def false_win_rate(test, rows, runs):
 if __name__ == "__main__":
     print("| Test | 40 rows | 200 rows |\n|---|--:|--:|")
     for test in (*TESTS, *(f"bootstrap {metric}" for metric in BOOTSTRAPPED)):
-        rates = (f"{false_win_rate(test, rows, 2000):.1%}" for rows in (40, 200))
+        rates = (f"{false_win_rate(test, rows, 5000):.1%}" for rows in (40, 200))
         print(f"| {test} | {' | '.join(rates)} |", flush=True)

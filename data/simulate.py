@@ -1,4 +1,4 @@
-"""Writes speed.csv and pumps.csv beside this file. Both are invented, from fixed seeds."""
+"""Writes speed.csv, pumps.csv and loans.csv beside this file. All are invented."""
 
 from pathlib import Path
 
@@ -44,6 +44,23 @@ def pumps(rows=4000):
     )
 
 
+def loans():
+    """Forty loans for working a tree by hand. Credit splits them 9/0, 9/4 and 4/14."""
+    kinds = [
+        ("excellent", "3 years", "safe", 5),
+        ("excellent", "5 years", "safe", 4),
+        ("fair", "3 years", "safe", 8),
+        ("fair", "5 years", "safe", 1),
+        ("fair", "5 years", "risky", 4),
+        ("poor", "3 years", "safe", 2),
+        ("poor", "5 years", "safe", 2),
+        ("poor", "3 years", "risky", 7),
+        ("poor", "5 years", "risky", 7),
+    ]
+    rows = [kind[:3] for kind in kinds for _ in range(kind[3])]
+    return pd.DataFrame(rows, columns=["Credit", "Term", "Loan"])
+
+
 if __name__ == "__main__":
-    for name, table in (("speed", roads()), ("pumps", pumps())):
+    for name, table in (("speed", roads()), ("pumps", pumps()), ("loans", loans())):
         table.to_csv(Path(__file__).with_name(f"{name}.csv"), index=False, lineterminator="\n")

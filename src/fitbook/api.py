@@ -106,8 +106,8 @@ class Report:
         from fitbook.views.common import blocks_of
 
         project, source = self._project, Source(show)
-        view = read_view({"show": show, **settings}, source, list(project.spec.models))
-        project.check_views([Slot(view, source)], project.dataset)
+        view = read_view({"show": show, **settings}, source, {None: list(project.spec.models)})
+        project.check_views([Slot(view, source)])
         return blocks_of(project.study, view)
 
 

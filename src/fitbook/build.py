@@ -117,7 +117,7 @@ def _inputs_digest(project: Project) -> str:
         [repr(each) for each in (outline.whole, outline.numbers)] if project.spec.lesson else views
     )
     return cache.digest(
-        project.study_key,
+        [each.study_key for each in (project, *project.studies.values())],
         project.spec.model_dump(mode="json"),
         text,
         list(map(cache.file_digest, others)),

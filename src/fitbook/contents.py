@@ -35,14 +35,16 @@ def gather(project: Project, pictures: bool) -> Contents:
         if missing and pictures:
             painter.start()
         if missing:
-            _ = project.study
+            project.check_views([slot for slot in outline.slots if keys[id(slot)] in missing])
+            _ = [project.of(view.study).study for view in missing.values()]
             project.options.say("Drawing" if pictures else "Tabulating")
         started = {
             key: _start(project, view, painter if pictures else None)
             for key, view in missing.items()
         }
-        results = store.fetch(cache.digest("results", project.study_key), lambda: _results(project))
-        numbers = _numbers(outline, results)
+        results = _results(project)
+        others = {name: _results(study) for name, study in project.studies.items()}
+        numbers = _numbers(outline, results | {"studies": others})
         for key, blocks in started.items():
             drawn[key] = [_finished(block) for block in blocks]
             store.put(key, drawn[key])
@@ -97,13 +99,16 @@ def dressed(blocks: list[Block], view: View) -> list[Block]:
 
 def _view_key(project: Project, view: View, pictures: bool) -> str:
     settings = view.model_dump(exclude=set(View.model_fields))
-    return cache.digest(project.study_key, view.show, settings, pictures)
+    return cache.digest(project.of(view.study).study_key, view.show, settings, pictures)
 
 
 def _results(project: Project) -> dict[str, Any]:
-    from fitbook.analysis.results import results
+    def compute() -> dict[str, Any]:
+        from fitbook.analysis.results import results
 
-    return results(project.study)
+        return results(project.study)
+
+    return project.cache.fetch(cache.digest("results", project.study_key), compute)
 
 
 def _start(project: Project, view: View, painter: Painter | None) -> list[Block]:
@@ -114,7 +119,7 @@ def _start(project: Project, view: View, painter: Painter | None) -> list[Block]
         return [painter.draw(panel.vega_lite()) for panel in panels] if painter else []
 
     blocks = []
-    for block in blocks_of(project.study, view):
+    for block in blocks_of(project.of(view.study).study, view):
         if isinstance(block, Figure):
             block = replace(block, panels=drawing(block.panels), legends=drawing(block.legends))
         blocks.append(

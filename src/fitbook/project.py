@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -44,6 +44,7 @@ class Project:
     folder: Path
     frame: Any = None  # A DataFrame in place of the data file.
     options: Options = field(default_factory=Options)
+    studies: dict[str, "Project"] = field(default_factory=dict)
 
     @property
     def cache(self) -> cache.Cache:
@@ -59,6 +60,7 @@ class Project:
         named: dict[Key, str | None] = {
             ("data",): spec.data if self.frame is None else None,
             ("split", "test_file"): spec.split.test_file,
+            **{("studies", name): path for name, path in spec.studies.items()},
             **{(key,): getattr(spec, key) for key in ("lesson", "logo", "bibliography")},
         }
         return {key: self.folder / path for key, path in named.items() if path is not None}
@@ -69,7 +71,11 @@ class Project:
             return report_outline(self.spec, self.source)
         from fitbook.lesson.parse import read_lesson
 
-        return read_lesson(self.folder / self.spec.lesson, list(self.spec.models))
+        models = {name: list(self.of(name).spec.models) for name in (None, *self.studies)}
+        return read_lesson(self.folder / self.spec.lesson, models)
+
+    def of(self, study: str | None) -> "Project":
+        return self if study is None else self.studies[study]
 
     @cached_property
     def study_key(self) -> str:
@@ -96,7 +102,6 @@ class Project:
                 raise SpecError(*problems)
         if states != self._states():  # The cache would file these rows under the old contents.
             raise InputError(f"{data.source}: changed after the spec was loaded. Try again.")
-        self.check_views(self.outline.slots, data)
         return data
 
     @cached_property
@@ -124,10 +129,14 @@ class Project:
         }
         return Study(self.spec, data, runs, provenance, workers)
 
-    def check_views(self, slots: list[Slot], data: "Dataset") -> None:
+    def check_views(self, slots: list[Slot]) -> None:
+        """Refuse what the views ask of the data and cannot have, before anything is fitted."""
         from fitbook.dataset.checks import check_view
 
-        found = [(slot.source, list(check_view(slot.view, slot.key, data))) for slot in slots]
+        found = [
+            (slot.source, list(check_view(slot.view, slot.key, self.of(slot.view.study).dataset)))
+            for slot in slots
+        ]
         if errors := [str(source.refuse(problems)) for source, problems in found if problems]:
             raise InputError("\n".join(errors))
 
@@ -177,6 +186,7 @@ def load_project(
     frame: Any = None,
     allow: Collection[str] = (),
     options: Options | None = None,
+    is_study: bool = False,
 ) -> Project:
     """Raises `InputError` with every mistake that shows without reading the data."""
     if isinstance(spec, Path):
@@ -188,6 +198,8 @@ def load_project(
         tables = source.parse()
     else:
         source, name, folder, tables = Source("spec"), "report", Path.cwd(), dict(spec)
+    if is_study:  # It lends its data and its models, not its pages.
+        tables = {key: value for key, value in tables.items() if key not in ("lesson", "studies")}
     if frame is not None:
         tables["data"] = "the DataFrame"
     try:
@@ -196,7 +208,11 @@ def load_project(
         raise source.refuse(error.problems) from None
     if problems := [*check_imports(project.spec, allow), *_check_files(project)]:
         raise source.refuse(problems)
-    return project
+    studies = {
+        name: load_project(folder / path, None, allow, options, is_study=True)
+        for name, path in project.spec.studies.items()
+    }
+    return replace(project, studies=studies)
 
 
 def load_projects(paths: list[Path], allow: Collection[str], options: Options) -> list[Project]:

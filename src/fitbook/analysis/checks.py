@@ -150,7 +150,7 @@ def _duplicates(study: Study) -> Iterator[Note]:
     ]
     columns = [data.truth, *data.values.T, *(c for c in others if len(pd.unique(c)) < len(c))]
     copies = _copies(data, columns)
-    if copies < max(3, 0.03 * len(data.test)):
+    if copies < max(4, 0.04 * len(data.test)):
         return
     rng = np.random.default_rng(0)
     by_chance = _copies(data, [rng.permutation(column) for column in columns])

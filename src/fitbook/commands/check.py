@@ -9,6 +9,7 @@ from fitbook.words import count, listing, when
 
 def plan(project: Project) -> str:
     spec, data, split = project.spec, project.dataset, project.spec.split
+    project.check_views(project.outline.slots)
     classes = [
         f"{name} ({(data.truth == k).sum():,}{when(k == data.positive, ', positive')})"
         for k, name in enumerate(data.class_names)

@@ -103,18 +103,21 @@ def copy_example(name: str, folder: Path) -> list[Path]:
     """The spec, with its data and any lesson beside it. An identical file may be there."""
     if name not in example_names():
         raise InputError(f"There is no example {quoted(name)}. {suggest(name, example_names())}")
-    source = EXAMPLES / "specs" / f"{name}.toml"
-    text = source.read_text("utf-8")
-    named = [
-        value
-        for key, value in tomllib.loads(text).items()
-        if key in ("data", "lesson", "bibliography")
-    ]
-    files = {folder / Path(path).name: (source.parent / path).read_bytes() for path in named}
+    (spec, content), *others = _example_files(f"{name}.toml", folder).items()
     needed = {
-        p: content for p, content in files.items() if not p.is_file() or p.read_bytes() != content
+        path: each for path, each in others if not path.is_file() or path.read_bytes() != each
     }
-    return _write_new({folder / source.name: text.replace('"../data/', '"').encode()} | needed)
+    return _write_new({spec: content} | needed)
+
+
+def _example_files(spec: str, folder: Path) -> dict[Path, bytes]:
+    text = (EXAMPLES / "specs" / spec).read_text("utf-8")
+    tables, files = tomllib.loads(text), {folder / spec: text.replace('"../data/', '"').encode()}
+    for path in filter(None, map(tables.get, ("data", "lesson"))):
+        files[folder / Path(path).name] = (EXAMPLES / "specs" / path).read_bytes()
+    for study in tables.get("studies", {}).values():
+        files |= _example_files(study, folder)
+    return files
 
 
 def _refuse_existing(paths: list[Path]) -> None:

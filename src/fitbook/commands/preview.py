@@ -73,7 +73,8 @@ def _rebuild(shown: Shown, spec: Path, load: Callable[[], Project], out: Path, k
     shown.watched = _state(spec, *shown.watched)
     try:
         project = load()
-        shown.watched = _state(*project.files().values()) | {spec: shown.watched[spec]}
+        files = [p for each in (project, *project.studies.values()) for p in each.files().values()]
+        shown.watched = _state(*files) | {spec: shown.watched[spec]}
         shown.watched |= _state(*project.outline.images.values())
         pages = [
             p for p in build(project, out, ("html",), key=key, force=True) if p.suffix == ".html"

@@ -7,7 +7,7 @@ from typing import Any
 
 from fitbook import words
 
-ROOTS = ("data", "settings", "models", "verdict", "comparisons", "notes", "provenance")
+ROOTS = ("data", "settings", "models", "verdict", "comparisons", "notes", "provenance", "studies")
 _STEP = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|\[(\d+)\]|([^."'\[\]|]+))""")
 _FORMAT = re.compile(r"(\w+)(?:\((\d)\))?")
 CHANGES: dict[str, Callable[[float], float]] = {"abs": abs, "exp": lambda x: math.exp(min(x, 700))}
@@ -58,7 +58,7 @@ def _choices(value: Any, walked: list[str]) -> dict[str, Any]:
     if not isinstance(value, list):
         return value if isinstance(value, dict) else {}
     found: dict[str, Any] = {}
-    if walked == ["comparisons"]:
+    if walked[-1] == "comparisons":
         for each in value:
             found.setdefault(each["a"], {})[each["b"]] = each
             found.setdefault(each["b"], {})[each["a"]] = _flipped(each)

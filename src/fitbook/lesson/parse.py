@@ -12,6 +12,7 @@ from fitbook.errors import InputError
 from fitbook.lesson.inline import Inline
 from fitbook.lesson.outline import Outline, Passage, Slot
 from fitbook.lesson.scan import Fence, fences, locate
+from fitbook.spec.rules import ModelNames
 from fitbook.spec.source import Source, read_text
 from fitbook.spec.validate import read_view
 from fitbook.words import quoted, suggest
@@ -28,7 +29,7 @@ _LIKE_AN_ANSWER = (
 )
 
 
-def read_lesson(path: Path, models: list[str]) -> Outline:
+def read_lesson(path: Path, models: ModelNames) -> Outline:
     """Raises `InputError` with every mistake, by line."""
     inline = Inline(path, read_text(path).rstrip("\n") + "\n")
     inline.rewrite()
@@ -51,7 +52,7 @@ def read_lesson(path: Path, models: list[str]) -> Outline:
 @dataclass
 class _Reader:
     path: Path
-    models: list[str]
+    models: ModelNames
     mistakes: list[tuple[int, str]]
     items: list[tuple[Item, bool]] = field(default_factory=list)  # And whether in an answer.
     open: list[tuple[str, int, int]] = field(default_factory=list)  # Class, line, lines to write.

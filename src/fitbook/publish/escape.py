@@ -18,7 +18,7 @@ def html(text: str) -> str:
 def markdown(text: str) -> str:
     """For a paragraph or a heading. Character references, unlike backslashes, stop shortcodes."""
     text = printable(text).strip()
-    special = r"[!-'*+/:<-@\[-`{-~]|(?<![\w ])[-.]|-(?![^\W_])|\.(?=\.)|^\W|^(\w{1,9})([.)])"
+    special = r"[!-'*+/:<-@\[-`{-~]|(?<![\w ])[-.]|-(?![^\W_])|\.(?=\.)|^\W|^(\w{1,9})([.)])(?!\S)"
     return re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
 
 

@@ -12,6 +12,8 @@ from fitbook.spec.schema import Spec
 from fitbook.spec.views import OfModels, Scores, View
 from fitbook.words import quoted, suggest
 
+ModelNames = dict[str | None, list[str]]  # By study; None is the spec itself.
+
 
 def check(spec: Spec) -> Iterator[Problem]:
     yield from _split(spec)
@@ -24,6 +26,8 @@ def check(spec: Spec) -> Iterator[Problem]:
             yield Problem(("bins", "cuts"), "should rise from each to the next.")
         if labels is not None and not len(labels) == len(set(labels)) == len(cuts) + 1:
             yield Problem(("bins", "labels"), f"should give {len(cuts) + 1} different names.")
+    if spec.studies and not spec.lesson:
+        yield Problem(("studies",), 'are for a lesson. Add lesson = "FILE.md".')
     if spec.lesson and spec.view:
         yield Problem(("view",), "cannot stand beside lesson. Put view blocks in the lesson.")
     if (fits := count_fits(spec)) > limits.FITS:
@@ -31,7 +35,12 @@ def check(spec: Spec) -> Iterator[Problem]:
         yield Problem(("models",), f"{message} Use fewer folds, repeats or values to tune.")
 
 
-def check_view(view: View, key: Key, models: list[str]) -> Iterator[Problem]:
+def check_view(view: View, key: Key, models_of: ModelNames) -> Iterator[Problem]:
+    if view.study not in models_of:
+        offer = suggest(view.study or "", filter(None, models_of))
+        yield Problem((*key, "study"), f"is not one of the spec's studies. {offer}")
+        return
+    models = models_of[view.study]
     for name in (view.models or []) if isinstance(view, OfModels) else []:
         if name not in models:
             yield Problem((*key, "models"), f"{quoted(name)} is no model. {suggest(name, models)}")

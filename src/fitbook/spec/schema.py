@@ -117,6 +117,9 @@ class Spec(Settings):
     accent: str = setting("#1f4e79", "The colour of headings.", pattern=r"^#[0-9a-fA-F]{6}$")
     explain: bool = setting(False, "Add a paragraph on each model and on reading each figure.")
     lesson: str | None = setting(None, "A Markdown file to use as the body.")
+    studies: dict[str, str] = setting(
+        {}, "Other specs that the lesson may show and quote, by name."
+    )
     bibliography: str | None = setting(None, "A BibTeX or CSL JSON file for the lesson.")
 
     read: Read = Field(default_factory=Read)
@@ -147,7 +150,7 @@ class Spec(Settings):
     def substance(self) -> dict[str, Any]:
         """The settings that can change a number, without those that only dress the pages."""
         dress = {"formats", "title", "subtitle", "author", "course", "date", "paper", "logo",
-                 "accent", "explain", "lesson", "bibliography", "view"}  # fmt: skip
+                 "accent", "explain", "lesson", "studies", "bibliography", "view"}  # fmt: skip
         settings = self.model_dump(mode="json", exclude=dress)
         for name, model in self.models.items():
             settings["models"][name] = {"kind": model.kind} | settings["models"][name]

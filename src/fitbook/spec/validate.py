@@ -48,7 +48,9 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
     if not isinstance(listed, list):
         problems.append(Problem(("view",), "needs double brackets: [[view]]"))
         listed = []
-    views = [_view(each, ("view", n), list(models), problems) for n, each in enumerate(listed)]
+    views = [
+        _view(each, ("view", n), {None: list(models)}, problems) for n, each in enumerate(listed)
+    ]
 
     sound = {
         "models": {name: model for name, model in models.items() if model},
@@ -68,7 +70,7 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
     return spec
 
 
-def read_view(table: dict[str, Any], source: Source, models: list[str]) -> View:
+def read_view(table: dict[str, Any], source: Source, models: rules.ModelNames) -> View:
     """A view that stands alone, as in a lesson. Raises `InputError` with its mistakes."""
     problems = list(_control_characters(table))
     view = _view(table, (), models, problems)
@@ -77,7 +79,7 @@ def read_view(table: dict[str, Any], source: Source, models: list[str]) -> View:
     return view
 
 
-def _view(table: Any, key: Key, models: list[str], problems: list[Problem]) -> View | None:
+def _view(table: Any, key: Key, models: rules.ModelNames, problems: list[Problem]) -> View | None:
     """One view, or None after adding its mistakes to `problems`."""
     show = table.get("show") if isinstance(table, dict) else None
     if not isinstance(show, str) or show not in VIEWS:

@@ -21,6 +21,7 @@ class View(Settings):
         None, "Names the first figure or table, for `@fig-LABEL` or `@tbl-LABEL`.",
         pattern=r"^[A-Za-z][A-Za-z0-9_-]*$",
     )  # fmt: skip
+    study: str | None = setting(None, "In a lesson, show one of the spec's `studies` instead.")
     only: Literal["figure", "table"] | None = setting(None, "Show the figures or the tables alone.")
 
     def columns(self) -> dict[str, list[str]]:

@@ -38,6 +38,7 @@ def show(study: Study, view: Prediction) -> Iterator[Block]:
         ]
     )
     shown = np.sort(np.argsort(-np.nansum(chances, axis=0), kind="stable")[:MOST_CLASSES])
+    shown = shown[~np.isnan(chances[:, shown]).all(axis=0)]
     rows = [
         [study.label(name), predicted, *(fixed(None if np.isnan(p) else p) for p in row[shown])]
         for name, predicted, row in zip(names, said, chances, strict=True)
@@ -47,7 +48,7 @@ def show(study: Study, view: Prediction) -> Iterator[Block]:
     caption = sentences(
         f"Predictions for {subject}{when(given, f', with {given}')}.",
         truth,
-        when(np.isnan(chances).any(), "A dash marks a model with no probabilities."),
+        when(np.isnan(chances[:, shown]).any(), "A dash marks a model with no probabilities."),
     )
     table = pd.DataFrame(
         {"model": names, "predicted": said}

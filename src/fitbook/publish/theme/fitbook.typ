@@ -6,9 +6,10 @@
 #let pixel = 0.665pt
 
 // Centres something that may be wider than the text.
-#let reach(width, body) = pad(x: 50% - width / 2, body)
 #let boxed = state("boxed", false)
-#let widest() = if boxed.get() { text-width - 36pt } else { wide }
+#let narrowest() = text-width - if boxed.get() { 36pt } else { 0pt }
+#let widest() = if boxed.get() { narrowest() } else { wide }
+#let reach(width, body) = align(center, block(width: narrowest(), pad(x: (narrowest() - width) / 2, body)))
 
 // A figure may break between its rows of panels, rather than leave half a page empty.
 #let panels(images, legends: ()) = context {
@@ -30,10 +31,11 @@
   }
 }
 
-#let sheet(header, cells, words: (), spans: ()) = layout(size => {
+#let sheet(header, cells, words: (), spans: ()) = context {
   let count = header.len()
-  let most = calc.max(widest(), size.width)
+  let most = widest()
   let rows = calc.quo(cells.len(), count)
+  let after-numbers(x) = x > 0 and x in words and x - 1 not in words
   let drawn(columns, points) = {
     set text(size: points, number-width: "tabular")
     set par(leading: 0.45em)
@@ -43,7 +45,7 @@
     table(
       columns: columns,
       stroke: none,
-      inset: (x: 0.5em, y: 0.36em),
+      inset: (x, y) => (left: if after-numbers(x) { 1.4em } else { 0.5em }, right: 0.5em, y: 0.36em),
       align: (x, y) => (if x in words { left } else { right }) + (if y <= int(spans.len() > 0) { bottom } else { top }),
       table.header(table.hline(stroke: 0.8pt + ink), ..above, ..header.map(strong), table.hline(stroke: 0.4pt + ink)),
       ..cells,
@@ -52,16 +54,16 @@
   }
   let natural = range(count).map(x => {
     let column = range(rows).map(y => cells.at(y * count + x))
-    calc.max(..(strong(header.at(x)), ..column).map(cell => measure(text(size: 9pt, number-width: "tabular", cell)).width)) + 9.5pt
+    calc.max(..(strong(header.at(x)), ..column).map(cell => measure(text(size: 9pt, number-width: "tabular", cell)).width)) + if after-numbers(x) { 17.6pt } else { 9.5pt }
   })
   // A column of sentences wraps before the table widens.
   let longest = calc.max(0pt, ..words.map(x => natural.at(x)))
-  let allowed = calc.max(170pt, size.width - natural.sum() + longest)
+  let allowed = calc.max(170pt, narrowest() - natural.sum() + longest)
   natural = natural.enumerate().map(((x, w)) => if x in words { calc.min(w, allowed) } else { w })
   let total = natural.sum()
   let points = 9pt * calc.clamp(most / total, 0.82, 1)
   let widths = natural.map(width => width * (points / 9pt))
-  let width = calc.min(calc.max(widths.sum(), size.width), most)
+  let width = calc.min(calc.max(widths.sum(), calc.min(narrowest(), widths.sum() + 45pt * count)), most)
   if widths.sum() > width + 0.1pt {
     // The widest columns of words give way, and wrap.
     let cap = calc.max(..widths)
@@ -71,7 +73,7 @@
   }
   let spare = (width - widths.sum()) / count
   block(breakable: rows > 14, reach(width, drawn(widths.map(w => w + spare), points)))
-})
+}
 
 #let aside(body) = block(above: 0.9em, text(size: 9pt, fill: grey, body))
 
@@ -105,7 +107,7 @@
   )
   set text(font: "Source Sans Pro", size: 11pt, fill: ink, lang: "en")
   set strong(delta: 200)
-  set par(leading: 0.62em, spacing: 1em)
+  set par(leading: 0.62em, spacing: 1.15em)
   set list(spacing: 0.7em)
   set enum(spacing: 0.7em)
   set table(stroke: (x, y) => if y == 0 { (bottom: 0.4pt + ink) }, inset: (x: 6pt, y: 4pt))
@@ -120,7 +122,7 @@
   show heading.where(level: 2): set text(size: 13.5pt)
 
   show figure: set block(breakable: true)
-  show figure: it => block(above: 1.1em, below: 1.3em, width: 100%, {
+  show figure: it => block(above: 1.3em, below: 1.5em, width: 100%, {
     let caption = if it.caption != none {
       set text(size: 9pt, fill: grey)
       set par(leading: 0.5em)
