@@ -4,9 +4,11 @@ Fields have fixed names, and a category is a position on a numeric axis. Users' 
 reaches Vega only as a title or a value, where it cannot be read as a path or an expression.
 """
 
+import copy
 import hashlib
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +18,7 @@ import numpy as np
 from altair.utils.schemapi import debug_mode
 
 from fitbook.charts.theme import CONFIG, FONT_SIZE, text_width
-from fitbook.words import printable
+from fitbook.words import printable, when
 
 Records = list[dict[str, Any]]
 # Values under these names are used as they are, with no scale.
@@ -25,6 +27,15 @@ LITERAL = ("fill", "stroke", "shape", "color")
 
 def chart_text(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def title_text(text: str) -> str:
+    """Vega's parser takes a few exact strings for keywords. It never draws a trailing space."""
+    keyword = re.fullmatch(
+        r"if|constructor|to(Locale)?String|valueOf|\w+Propert\w+|isPrototypeOf|propertyIsEnumerable|__\w+__",
+        text,
+    )
+    return printable(text) + when(keyword, " ")
 
 
 @dataclass(frozen=True)
@@ -60,9 +71,9 @@ class Axis:
             "titleLimit": length + 50,
             "labelOverlap": "greedy",
         }
-        axis["title"] = self.title and printable(self.title)
+        axis["title"] = self.title and title_text(self.title)
         if self.names is not None:
-            names = json.dumps([printable(name) for name in self.names])
+            names = json.dumps([title_text(name) for name in self.names])
             axis |= {"values": list(range(len(self.names))), "labelExpr": f"{names}[datum.value]"}
             axis |= {
                 "ticks": False,
@@ -144,7 +155,7 @@ def panel(
     subtitle: str = "",
 ) -> Panel:
     layers = list(layers)
-    heading = {"text": printable(title), "limit": size[0] + 20, "subtitle": printable(subtitle)}
+    heading = {"text": title_text(title), "limit": size[0] + 20, "subtitle": title_text(subtitle)}
     with debug_mode(False):  # The tests validate every chart; doing so here would double the time.
         chart = alt.LayerChart(
             layer=[layer.chart for layer in layers],
@@ -165,17 +176,16 @@ def stacked(panels: Sequence[Panel], variable: dict[str, Any]) -> Panel:
 
 def as_altair(panels: Sequence[Panel], legends: Sequence[Panel]) -> Any:
     """A figure as one Altair chart that stands alone, for a notebook."""
-    specs = [json.loads(each.vega_lite()) for each in (*legends, *panels)]
-    datasets = {name: rows for spec in specs for name, rows in spec["datasets"].items()}
-    params = next((spec["params"] for spec in specs if "params" in spec), None)
-    own = ("$schema", "config", "datasets", "params")
-    parts = [{key: value for key, value in spec.items() if key not in own} for spec in specs]
-    grid = {"concat": parts[len(legends) :], "columns": 2 if len(panels) == 4 else 3}
-    whole: dict[str, Any] = {"vconcat": [*parts[: len(legends)], grid]} | (
-        {"params": params} if params else {}
-    )
+    datasets = {name: rows for each in (*legends, *panels) for name, rows in each.datasets.items()}
     with debug_mode(False):
-        return alt.VConcatChart(**whole, datasets=datasets, config=CONFIG)
+        charts = [each.chart.copy(deep=False) for each in panels]
+        params = charts[0].params  # One slider serves every panel.
+        for chart in charts:
+            chart.params = alt.Undefined
+        grid = alt.ConcatChart(concat=charts, columns=2 if len(panels) == 4 else 3)
+        whole = alt.VConcatChart(vconcat=[*(each.chart for each in legends), grid])
+        whole.params, whole.datasets, whole.config = params, datasets, copy.deepcopy(CONFIG)
+    return whole
 
 
 def _layer(

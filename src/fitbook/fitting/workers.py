@@ -1,8 +1,11 @@
 """Running fits here, in other processes or on a Dask cluster, with the same results."""
 
 import contextlib
+import functools
+import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -52,21 +55,24 @@ class Workers:
             if self.cores > 1 and left > 1 and done and spent / done * left > worth:
                 break
             started = time.perf_counter()
-            yield _alone(task, replace(job, threads=self.cores), *calls[done])
+            yield _alone(task, calls[done], replace(job, threads=self.cores))
             done, spent = done + 1, spent + time.perf_counter() - started
         if done == len(calls):
             return
         self.started = True
         light = replace(job, data=replace(job.data, columns=()))
-        with self._backend() as jobs:
+        with self._backend(light) as (jobs, shared):
+            # Bound into the function, arguments are not scattered to a worker that may die.
+            bound = (functools.partial(_alone, task, call) for call in calls[done:])
             parallel = joblib.Parallel(jobs, return_as="generator")
-            yield from parallel(joblib.delayed(_alone)(task, light, *call) for call in calls[done:])
+            yield from parallel(joblib.delayed(each)(shared) for each in bound)
 
     @contextlib.contextmanager
-    def _backend(self) -> Iterator[int]:
+    def _backend(self, job: Job) -> Iterator[tuple[int, Any]]:
+        """The number of workers to ask for, and the job as they are to get it."""
         if not self.dask:
             with joblib.parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=20):
-                yield self.cores
+                yield self.cores, job
             return
         try:
             from distributed import Client, KilledWorker
@@ -78,15 +84,16 @@ class Workers:
             raise FitbookError(f"No Dask scheduler answers at {self.dask}: {error}") from None
         with client, joblib.parallel_config("dask"):
             try:
-                yield -1
-            except (KilledWorker, OSError, RuntimeError, ImportError) as error:
+                # As a task's result, the data is sent once and can be restored if it is lost.
+                yield -1, client.submit(pickle.loads, pickle.dumps(job), pure=False)  # type: ignore[no-untyped-call]
+            except (CancelledError, KilledWorker, OSError, RuntimeError, ImportError) as error:
                 raise FitbookError(
                     f"The Dask cluster at {self.dask} could not do the fits: {error}\n"
                     "Its workers need the same fitbook and libraries as this machine."
                 ) from None
 
 
-def _alone(task: Callable[..., Result], job: Job, *call: Any) -> Result:
+def _alone(task: Callable[..., Result], call: tuple[Any, ...], job: Job) -> Result:
     # BLAS adds in another order on more threads, and results must not depend on --jobs.
     with threadpool_limits(1, "blas"):
         return task(job, *call)

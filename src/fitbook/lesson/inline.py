@@ -63,6 +63,8 @@ class Inline:
 
     def _number(self, found: re.Match[str], place: str, line: int) -> str:
         expression = " ".join(found[0].strip("{}").replace("\\|", "|").split())
+        if place == "code" and re.search(r"(?<!``)`\Z", found.string[: found.start()][-3:]):
+            return f"{{{found[0]}}}"  # Quarto takes a pair of braces off the start of inline code.
         if place == "code" or (
             place == "maths" and expression.partition(".")[0] not in ROOTS and expression
         ):

@@ -29,6 +29,7 @@ syntax-highlighting: none
     template-partials: [theme/typst-show.typ]
     shift-heading-level-by: 0
     citeproc: true
+    wrap: none
 ---
 """
 
@@ -118,7 +119,8 @@ def _block(block: Block, name: str, document: Document, is_key: bool) -> str:
             )
         case Table():
             content = markup.table(block)
-    return f"::: {{#{name}}}\n{content}\n\n{escape.markdown(block.caption) or '&#160;'}\n:::"
+    # Outside a span, Quarto cuts a caption short at its first brace.
+    return f"::: {{#{name}}}\n{content}\n\n[{escape.markdown(block.caption)}]{{.words}}\n:::"
 
 
 def _front(spec: Spec, title: str, logo: str, is_key: bool) -> tuple[str, dict[str, str]]:

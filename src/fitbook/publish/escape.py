@@ -5,7 +5,7 @@ Quarto expands shortcodes even inside raw blocks, so no function lets a brace th
 
 import re
 
-from fitbook.words import printable
+from fitbook.words import printable, when
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 
@@ -19,7 +19,9 @@ def markdown(text: str) -> str:
     """For a paragraph or a heading. Character references, unlike backslashes, stop shortcodes."""
     text = printable(text).strip()
     special = r"[!-'*+/:<-@\[-`{-~]|(?<![\w ])[-.]|-(?![^\W_])|\.(?=\.)|^\W|^(\w{1,9})([.)])(?!\S)"
-    return re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
+    # Pandoc leaves a leading marker bare in some places, and Typst would start a list or heading.
+    guard = when(re.match(r"(=+|[-+/]|\d+\.)(\s|$)", text), "`#[];`{=typst}")
+    return guard + re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
 
 
 def maths(text: str) -> str:

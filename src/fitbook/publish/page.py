@@ -32,6 +32,7 @@ def stand_alone(html: str, document: Document) -> bytes:
     head, _, body = html.partition("</head>")
     head = re.sub(r'<script src="[^"]*"[^>]*></script>|<link href="[^"]*"[^>]*>', "", head)
     body = body.rpartition("</main>")[0]
+    body = re.sub(r"(<figcaption[^>]*>\s*)(\w+&nbsp;\d+):", r"\1<b>\2.</b>", body)
     body = re.sub(r'<img\b(?:[^>"]|"[^"]*")*?\ssrc="([^"]+)"(?:[^>"]|"[^"]*")*>', embed, body)
     fonts, vega = page_assets()
     scripts = (

@@ -27,7 +27,7 @@ def check(spec: Spec) -> Iterator[Problem]:
         if labels is not None and not len(labels) == len(set(labels)) == len(cuts) + 1:
             yield Problem(("bins", "labels"), f"should give {len(cuts) + 1} different names.")
     if spec.studies and not spec.lesson:
-        yield Problem(("studies",), 'are for a lesson. Add lesson = "FILE.md".')
+        yield Problem(("studies",), 'need a lesson. Add lesson = "FILE.md".')
     if spec.lesson and spec.view:
         yield Problem(("view",), "cannot stand beside lesson. Put view blocks in the lesson.")
     if (fits := count_fits(spec)) > limits.FITS:

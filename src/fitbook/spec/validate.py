@@ -62,7 +62,9 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
         rest = {key: value for key, value in tables.items() if key not in broken}
         partial = _record(Spec, {"data": "", "target": ""} | rest | sound, (), [])
         found = rules.check(partial) if partial else ()
-        problems.extend(problem for problem in found if not broken & {"split", "decision"})
+        # What a setting needs may be in a table that was set aside.
+        lacking = bool(broken & {"split", "decision", "lesson"})
+        problems.extend(p for p in found if not (lacking and p.message.startswith("need")))
     else:
         problems.extend(rules.check(spec))
     if problems or spec is None:

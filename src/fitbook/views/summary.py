@@ -37,7 +37,7 @@ def _headline(study: Study, table: Standings, rivals: list[str]) -> str:
     if not table.having("better", study.baseline):
         return "No model clearly beats the baseline."
     if close:
-        return f"No clear winner: the lead of {best} is too close to call."
+        return f"No clear winner, though {best} scores best."
     return f"{best} is the best model." if len(rivals) > 1 else f"{best} beats the baseline."
 
 
@@ -53,7 +53,7 @@ def _lead(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
         yield f"It clearly beats {listing(map(study.label, beaten))}."
     if close:
         which = listing(map(study.label, close))
-        yield f"The evidence cannot separate it from {which}, which does not make them equal."
+        yield f"It is too close to call against {which}, which does not make them equal."
 
 
 def _margin(study: Study, table: Standings, a: str, b: str, other: str) -> str:

@@ -1,0 +1,253 @@
+"""Handouts, keys, the site and the preview."""
+
+import base64
+import gzip
+import re
+import signal
+import subprocess
+import urllib.error
+import urllib.request
+
+import pytest
+from helpers import COMMAND, ROOT, fit, pdf_text, plants, run, write_spec
+from PIL import Image
+
+import fitbook
+from fitbook.lesson.numbers import fill
+from fitbook.lesson.parse import read_lesson
+
+LESSON = r"""
+It gets {{ models.logistic.test.accuracy | percent }} right [@fisher], as @fig-mine shows.[^open]
+Braces stay in `{{ data.rows_used }}` and $x^{{2}}$, but $n = {{ data.rows_used }}$.
+
+<!-- SECRET comment -->
+
+```{view}
+show = "confusion"
+label = "mine"
+caption = "My own caption."
+```
+
+```{python}
+open("ran", "w")  # {{< env HOME >}}
+```
+
+::: {.callout-note}
+Mind the gap.
+:::
+
+![A square](open.png){width=30}
+
+---
+filters: [missing.lua]
+---
+
+::: {.exercise}
+What is the precision?
+
+::: {.answer}
+SECRET text.[^hidden] See [this][link] and ![](SECRET.png)
+
+::: {.callout-tip}
+SECRET tip
+:::
+
+```{view}
+show = "roc"
+caption = "SECRET figure"
+```
+:::
+
+And the recall?
+:::
+
+[^open]: An open footnote.
+
+[^hidden]: SECRET footnote,
+on two lines.
+
+    SECRET second paragraph.
+
+[link]: https://example.org/SECRET
+"""
+TOP = (
+    'lesson = "a.md"\nbibliography = "a.bib"\nlogo = "open.png"\ncourse = "Stats '
+    '1"\npaper = "letter"'
+)
+
+
+def lesson_spec(folder, text=LESSON, top='lesson = "a.md"'):
+    (folder / "a.md").write_text(text, "utf-8")
+    (folder / "a.bib").write_text(
+        "@article{fisher, author={Fisher, R. A.}, title={Taxonomic problems}, year=1936}"
+    )
+    Image.new("RGB", (9, 9), "red").save(folder / "open.png")
+    Image.new("RGB", (7, 7), "blue").save(folder / "SECRET.png")
+    return write_spec(folder, top=top)
+
+
+def everything_in(folder):
+    """Every file's name and bytes, with PDFs and the packed parts of pages opened up."""
+    found = []
+    for path in (each for each in folder.rglob("*") if each.is_file()):
+        content = path.read_bytes()
+        found += [path.name.encode(), content]
+        found += [pdf_text(path).encode()] if path.suffix == ".pdf" else []
+        found += [
+            gzip.decompress(base64.b64decode(p))
+            for p in re.findall(rb'id="charts"[^>]*>([^<]*)', content)
+        ]
+        found += map(base64.b64decode, re.findall(rb"data:image/png;base64,([\w+/=]+)", content))
+    return b"\n".join(found)
+
+
+def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
+    run("build", write_spec(tmp_path, top='title = "SECRET"'), "--to", "html,pdf", cwd=tmp_path)
+    path = lesson_spec(tmp_path, top=TOP)
+    run("build", path, "--to", "html,pdf", "--key", cwd=tmp_path)
+    run("site", path, cwd=tmp_path)
+    student, key, site = (
+        tmp_path / each for each in ("reports/study", "reports/study-key", "site")
+    )
+    for secret in (
+        b"SECRET",
+        (tmp_path / "SECRET.png").read_bytes(),
+        b"True positive rate",
+        b"results.json",
+    ):
+        assert secret in everything_in(key)
+        assert secret not in everything_in(student)
+        assert secret not in everything_in(site)
+    assert not (student / "tables").exists()
+    links = re.findall(r'href="(study/[^"]+)"', (site / "index.html").read_text("utf-8"))
+    assert [(site / link).suffix for link in links if (site / link).exists()] == [".html", ".pdf"]
+    assert (
+        "may give answers away"
+        in run("site", path, "--out", "reports", cwd=tmp_path, status=2).stderr
+    )
+
+    text, html = pdf_text(student / "study.pdf"), (student / "study.html").read_text("utf-8")
+    accuracy = fitbook.fit(path).results["models"]["logistic"]["test"]["accuracy"]
+    for words in (
+        f"It gets {accuracy:.1%} right (Fisher 1936), as Figure 1 shows", "{{ data.rows_used }}",
+        "Figure 1. My own caption.", 'open("ran", "w")', "env HOME", "Mind the gap", "Exercise 1",
+        "And the recall?", "An open footnote", "Taxonomic Problems", "Stats 1",
+    ):  # fmt: skip
+        assert words in text
+    assert "<mn>160</mn>" in html
+    assert re.findall(r'src="(?!data:)', re.sub(r"(?s)<script.*?</script>", "", html)) == []
+    assert "ANSWER KEY" in pdf_text(key / "study-key.pdf")
+    assert "ANSWER KEY" not in text
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["::: {.anwser}", "::: {.Answer}", "::: {answer}", "::: {.solution}", ":: {.answer}", "::: .answer",
+     "::: {.answer", "{.answer}", "::: {#answer}", ":::", "::: {}", "> ::: {.answer}", "- ::: {.answer}",
+     "::: {.answer} It is", "So: ::: {.answer}", "[It]{.answer}", '<div class="answer">', "```{answer}",
+     "```r\n::: {.answer}", "::: {class=answer}", ";;; answer", "`a\n::: .answer\nb`", "Answer"],
+)  # fmt: skip
+def test_a_mistyped_answer_block_is_an_error(tmp_path, opening):
+    lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n\n{opening}\nSECRET\n:::\n:::\n")
+    with pytest.raises(fitbook.InputError, match=r"a\.md:\d+: "):
+        read_lesson(tmp_path / "a.md", {None: []})
+
+
+@pytest.mark.parametrize(
+    "opening", ["::: answer", "::::{.answer}", "    ::: {.answer}", "::: { .answer } :::"]
+)
+def test_other_spellings_of_an_answer_block_hide_it(tmp_path, opening):
+    lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n{opening}\nSECRET\n:::\n:::\n")
+    outline = read_lesson(tmp_path / "a.md", {None: []})
+    assert "SECRET" in repr(outline.whole)
+    assert "SECRET" not in repr(outline.student)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "said"),
+    [
+        ("::: {.exercise}\n::: {.answer}\nx\n:::", 3, "never closed"),
+        ("::: {.answer}\nx\n:::", 3, "inside an exercise"),
+        ("a\n{{ models.logistic.test.acuracy }}", 4, '"accuracy"?'),
+        ("{{ data.rows_used | pecent }}", 3, '"percent"?'),
+        ("{{ data.rows_used }", 3, "closing }}"),
+        ("<!-- a\nb -->\n{{ models.logistic }}", 5, "not a single value"),
+        ('```{view}\nshow = "boundary"\naxes = ["hight"]\n```', 5, '"height"?'),
+        ('```{view}\nshow = "rock"\n```', 4, '"roc"?'),
+        ("```{view}\nshow = roc\n```", 4, "needs quotes"),
+        ("See @fig-none.", 3, "no figure or table"),
+        ("![](none.png)", 3, "none.png"),
+        ("![](https://example.org/a.png)", 3, "on the web"),
+        ("{{< include a.md >}}", 3, "shortcode"),
+    ],
+)
+def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
+    with pytest.raises(fitbook.InputError) as caught:
+        fitbook.fit(lesson_spec(tmp_path, f"Intro.\n\n{text}\n")).write(tmp_path / "out")
+    assert f"a.md:{line}: " in str(caught.value)
+    assert said in str(caught.value)
+    assert not (tmp_path / "out").exists()
+
+
+def test_numbers_are_paths_into_the_results():
+    results = fit(plants().rename(columns={"height": "Stem.Length"}), ["logistic", "tree"]).results
+    slope, gap = (
+        results["models"]["logistic"]["coefficients"][1]["estimate"],
+        results["comparisons"][1],
+    )
+    assert (
+        fill('models.logistic.coefficients."Stem.Length".estimate | abs | round(2)', results)
+        == f"{abs(slope):.2f}"
+    )
+    assert (
+        fill("comparisons.baseline.logistic.high | points", results) == f"−{100 * gap['low']:.1f}"
+    )
+    assert fill("models.baseline.test.precision | percent", results) == "undefined"
+
+
+@pytest.mark.parametrize("name", ["roads-handout", "titanic-handout"])
+def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
+    run("build", ROOT / "specs" / f"{name}.toml", "--key", "--out", tmp_path)
+    lesson = (ROOT / "specs" / f"{name}.md").read_text("utf-8")
+    answers = [
+        re.search(r"[a-z]+( [a-z]+){3}", answer)[0] for answer in lesson.split("::: {.answer}")[1:]
+    ]
+    key, student = (
+        pdf_text(tmp_path / f"{name}-key" / f"{name}-key.pdf"),
+        everything_in(tmp_path / name),
+    )
+    assert len(answers) >= 4
+    assert [answer for answer in answers if answer not in key or answer.encode() in student] == []
+    assert not re.search(r"\bnan\b|&#|\?@|\$|\{\{", key)
+
+
+def test_the_preview_follows_edits_and_survives_a_mistake(tmp_path, browser):
+    filler = "\n\nMore.\n" * 80
+    command = [*COMMAND, "preview", lesson_spec(tmp_path, f"First draft.{filler}"), "--no-browser"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        browser.new_page() as page,
+    ):
+        try:
+            address = server.stdout.readline().strip()
+            assert address.startswith("http://127.0.0.1:")
+            page.goto(address)
+            page.get_by_text("First draft.").wait_for()
+            page.evaluate("scrollTo(0, 900)")
+            (tmp_path / "a.md").write_text(f"Second draft.{filler}")
+            page.get_by_text("Second draft.").wait_for()
+            page.wait_for_function("scrollY === 900")
+            (tmp_path / "a.md").write_text("{{ data.rows }}")
+            page.get_by_text("a.md:1: ").wait_for()
+            (tmp_path / "a.md").write_text("Mended: {{ data.rows_used }} rows.")
+            page.get_by_text("Mended: 160 rows.").wait_for()
+            assert page.locator("#fitbook-error").is_hidden()
+            plants(90).to_csv(tmp_path / "plants.csv", index=False)
+            page.get_by_text("Mended: 90 rows.").wait_for()
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                urllib.request.urlopen(
+                    urllib.request.Request(address, headers={"Host": "other.test"})
+                )
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0

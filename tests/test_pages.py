@@ -1,0 +1,206 @@
+"""Real Quarto, a real browser, and the PDF's text."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, enliven, fit, held_out, pdf_text, plants, run
+from hypothesis import Phase, example, given, settings
+from hypothesis import strategies as st
+
+import fitbook
+from fitbook.blocks import Bullets, Heading, Table, Text
+from fitbook.publish.document import write_document
+from fitbook.publish.page import stand_alone
+from fitbook.publish.quarto import find_quarto
+from fitbook.words import printable
+
+REPORTS = ["speed", "titanic", "iris", "penguins", "pumps", "loans"]
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_an_example_builds_and_reads_well(name, tmp_path, request):
+    html, pdf, _ = fitbook.fit(ROOT / "specs" / f"{name}.toml").write(tmp_path, "html,pdf")
+    text = pdf_text(pdf)
+    assert re.search(r"Figure 1\. .*1 of \d\b", text)
+    assert "Table 1. " in text
+    assert not re.search(r"\bnan\b|&#|\?@|alt\.Chart", text)
+    assert name == "loans" or "the baseline" in text[:900]
+    assert html.stat().st_size < 2_000_000
+
+    page = request.getfixturevalue("page")
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(html.as_uri())
+    enliven(page)
+    assert page.locator(".chart").count() == len(list(html.parent.glob("figures/*.svg")))
+    assert page.locator(".chart:not(:has(.role-mark > *))").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    spec = {"decision": {"costs": {"false_negative": 3}}, "positive": "rooted", "explain": True}
+    report = fit(plants(300), ["logistic", "perceptron"], **spec)
+    return report, report.write(tmp_path_factory.mktemp("built"), "html")[0]
+
+
+def test_a_point_has_a_tooltip(built, page):
+    page.goto(built[1].as_uri())
+    enliven(page)
+    page.locator("#fig-scatter .live .role-mark path").last.hover(force=True)
+    assert re.match(r"Row \d+: \w+\sheight: ", page.locator("#vg-tooltip-element").inner_text())
+
+
+def test_the_slider_moves_the_counts(built, page):
+    rows = held_out(built[0], "logistic")
+    page.goto(built[1].as_uri())
+    enliven(page)
+    for threshold in (0.07, 0.29, 0.5, 0.9):
+        page.locator("#fig-threshold input").fill(str(threshold))
+        real, flagged = rows.truth == "rooted", rows.p_rooted > threshold
+        want = (
+            f"At {threshold}:{(real & flagged).sum()} true and {(~real & flagged).sum()} "
+            "false positives"
+            f"{(~real & ~flagged).sum()} true and {(real & ~flagged).sum()} false negatives"
+        )
+        page.locator("#fig-threshold .live text", has_text=want).wait_for(timeout=5000)
+
+
+def test_figures_show_without_javascript(built, browser):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(built[1].as_uri())
+        assert page.locator("#fig-boundary .panels svg:has(image)").count() == 2
+        assert page.locator(".chart:not(:has(.role-mark > *))").count() == 0
+        assert "moves the weights toward the right answer" in page.inner_text("main")
+
+
+def test_plain_quarto_renders_the_source(built, tmp_path):
+    folder, quarto = shutil.copytree(built[1].parent, tmp_path / "copy"), find_quarto(print)
+    command = [quarto.program, "render", "report.qmd"]
+    subprocess.run(command, cwd=folder, env=quarto.environment(), check=True, capture_output=True)
+    assert "Decision boundaries" in pdf_text(folder / "report.pdf")
+    assert 'src="figures/fig-boundary.1.svg"' in (folder / "report.html").read_text("utf-8")
+
+
+AWKWARD = [
+    "{{< env HOME >}}", "{{< include /etc/hostname >}}", "<script>alert(1)</script>", "</script>",
+    "<b>x</b>", "#read(\"x\")", "$x^2$", "@fig-roc", "- a", "= a", "/ a: b", "1. a", "a--b---c",
+    "a...", "*a* _b_ `c`", "[a](b)", "a|b", "a\\b\\", "it's \"x\"", "&amp;", ":::", "```", "// a",
+    "a.b[0]", "constructor", "__proto__", "toString", "~a~ ^b^", "{#x .y}", "a@b.co", "(a) b",
+    "=1+1", "+cmd", "@SUM(A1)", "<!-- a", "datum.x", "a\x00b\x1b", "é≤α", "%s {0}", "-?", "a) b",
+]  # fmt: skip
+TEXTS = st.lists(
+    st.sampled_from(AWKWARD) | st.text("".join(map(chr, range(33, 127))), min_size=1, max_size=6),
+    min_size=1,
+    max_size=2,
+).map(" ".join)
+QUICKLY = settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", printable(text))
+
+
+@QUICKLY
+@example(AWKWARD)
+@given(st.lists(TEXTS, min_size=25, max_size=25))
+def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_factory, texts):
+    spec = fitbook.load({"target": "result", "models": {"lda": {}}}, plants()).spec
+    blocks = []
+    for text in texts:
+        table = Table("t", [text], [[text]], b"", text)
+        blocks += [Heading(text), Text(text), Text(text, "note"), Bullets([text]), table]
+    document, folder = (
+        write_document(blocks, spec, texts[0], ROOT, False),
+        tmp_path_factory.mktemp("text"),
+    )
+    quarto = find_quarto(print)
+    with (
+        quarto.rendering(document.markdown, document.sources, "html") as html,
+        quarto.rendering(document.markdown, document.sources, "pdf") as pdf,
+        browser.new_page() as page,
+    ):
+        page.set_content(stand_alone(html().decode(), document).decode())
+        (folder / "a.pdf").write_bytes(pdf())
+        shown, title = squeezed(page.locator("main").text_content()), page.title()
+    assert squeezed(title) == squeezed(texts[0])
+    printed = squeezed(pdf_text(folder / "a.pdf"))
+    for number, text in enumerate(map(squeezed, texts), 1):
+        assert f"{text * 4}Table{number}.{text * 3}" in shown
+        assert printed.count(text) >= 7 or "\ufffd" in text
+
+
+@QUICKLY
+@example(AWKWARD[:6])
+@example(AWKWARD[22:28])
+@example(AWKWARD[31:37])
+@given(st.lists(TEXTS, min_size=6, max_size=6, unique_by=lambda text: squeezed(text).casefold()))
+def test_any_names_and_labels_stay_text_in_a_report(browser, tmp_path_factory, names):
+    names = [
+        name if n < 3 else f"{name} {'xyz'[n - 3]}" if len(name) < 3 else name
+        for n, name in enumerate(names)
+    ]
+    frame = plants(classes=names[3:5])[["height", "soil", "result"]].replace("clay", names[5])
+    frame.columns = names[:3]
+    report = fit(frame, ["logistic", "tree"], target=names[2], features=names[:2])
+    html, pdf, _ = report.write(tmp_path_factory.mktemp("names"), "html,pdf")
+    with browser.new_page() as page:
+        faults = []
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.goto(html.as_uri())
+        enliven(page)
+        assert faults == []
+        assert page.locator(".chart:not(:has(.role-mark > *))").count() == 0
+        drawn = squeezed("".join(page.locator("#fig-boundary svg").all_text_contents()))
+        shown = squeezed(
+            page.locator("#tbl-columns, #tbl-classes").evaluate_all(
+                "all => all.map(e => e.textContent).join('')"
+            )
+        )
+    printed = squeezed(pdf_text(pdf))
+    for name in map(squeezed, names):
+        assert name in shown
+        assert name[:12] in drawn
+        assert name in printed or "\ufffd" in name
+    for path in html.parent.glob("tables/*.csv"):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            cells = {cell for row in csv.reader(file) for cell in row}
+        assert [
+            c for c in cells if re.match(r"\s*[-+=@]", c) and not re.fullmatch(r"[-+\d.e]+", c)
+        ] == []
+
+
+def test_a_wheel_builds_both_formats_outside_the_checkout(tmp_path):
+
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--target",
+        tmp_path / "site",
+        ROOT,
+    ]
+    subprocess.run(pip, check=True, capture_output=True)
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    where = subprocess.run(
+        [sys.executable, "-c", "import fitbook; print(fitbook.__file__)"],
+        env=env,
+        capture_output=True,
+        text=True,
+    )
+    assert where.stdout.startswith(str(tmp_path))
+    run("new", "--example", "loans", cwd=tmp_path, env=env)
+    written = run("build", "loans.toml", "--to", "html,pdf", cwd=tmp_path, env=env).stdout.split()
+    assert written == [
+        f"reports/loans/{name}" for name in ("loans.html", "loans.pdf", "results.json")
+    ]
+    assert "Credit: excellent" in pdf_text(tmp_path / written[1])

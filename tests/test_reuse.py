@@ -1,0 +1,227 @@
+"""The cache, other processes and Dask change the time that a build takes, and nothing else."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import threading
+import time
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from helpers import COMMAND, plants, run, snapshot, timeless, write_spec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fitbook
+from fitbook.build import build
+from fitbook.cache import Cache
+from fitbook.fitting import workers
+from fitbook.project import Options, load_project
+
+SPEC = """
+seed = {seed}
+lesson = "a.md"
+title = "{title}"
+classes = {{ rooted = "{shown}" }}
+[columns]
+height = {{ label = "{label}", missing = "{missing}" }}
+[split]
+folds = {folds}
+[decision]
+threshold = {threshold}
+[compare]
+metric = "{metric}"
+[models.{first}]
+label = "{name}"
+features = {features}
+[models.tree]
+tune.max_depth = {depths}
+"""
+LESSON = """{words} {{{{ models.tree.test.accuracy }}}}
+```{{view}}
+show = "{show}"
+caption = "{words}"
+```
+```{{view}}
+show = "importance"
+top = {top}
+```
+"""
+CHOICES = {
+    "seed": [0, 1], "title": ["A", "B"], "shown": ["rooted", "grew"], "label": ["H", "Tall"],
+    "missing": ["mean", "drop_rows"], "folds": [0, 2], "threshold": [0.5, 0.3],
+    "metric": ["accuracy", "auc"], "first": ["logistic", "lda"], "name": ["One", "Uno"],
+    "features": [["height"], ["soil", "height"]], "depths": [[1, 2], [3]], "words": ["Hello", "Bye"],
+    "show": ["confusion", "comparison"], "top": [1, 3], "cell": [10.5, 30.5],
+}  # fmt: skip
+
+
+def write_study(folder, chosen):
+    frame = plants(80)
+    frame.loc[:5, "height"], frame.loc[6:20, "moisture"] = None, chosen["cell"]
+    (folder / "a.md").write_text(LESSON.format(**chosen))
+    return write_spec(folder, SPEC.format(**chosen), frame)
+
+
+def built(path, out, use_cache=True, to=("json",)):
+    said = []
+    build(load_project(path, options=Options(use_cache, say=said.append)), out, to, key=True)
+    return said
+
+
+def contents(folder):
+    files = {
+        name: content for name, content in snapshot(folder).items() if "fitbook.json" not in name
+    }
+    return files | {"study-key/results.json": timeless(json.loads(files["study-key/results.json"]))}
+
+
+def check_edits(folder, edits, to):
+    chosen = {key: values[0] for key, values in CHOICES.items()}
+    for step, key in enumerate(edits):
+        chosen[key] = CHOICES[key][chosen[key] == CHOICES[key][0]]
+        path = write_study(folder, chosen)
+        built(path, folder / "warm", to=to)
+        built(path, folder / f"cold-{step}", use_cache=False, to=to)
+        assert contents(folder / "warm") == contents(folder / f"cold-{step}"), key
+
+
+@settings(max_examples=3)
+@given(st.permutations(sorted(CHOICES)))
+def test_a_cached_build_equals_a_cold_one_after_any_edits(tmp_path_factory, edits):
+    check_edits(tmp_path_factory.mktemp("edits"), edits, ("json",))
+
+
+def test_cached_pages_equal_cold_ones(tmp_path):
+    check_edits(tmp_path, ["title", "words", "name", "shown"], ("html",))
+
+
+def test_only_what_changed_is_fitted_again(tmp_path):
+    chosen = {key: values[0] for key, values in CHOICES.items()} | {"seed": 77}
+
+    def fitted(**changes):
+        chosen.update(changes)
+        said = built(write_study(tmp_path, chosen), tmp_path / "out")
+        return [line.split()[1] for line in said if line.startswith("Fitting")], said
+
+    def seconds():
+        results = json.loads((tmp_path / "out" / "study-key" / "results.json").read_bytes())
+        return results["models"]["logistic"]["fit_seconds"]
+
+    assert fitted()[0] == ["logistic", "tree", "baseline"]
+    measured = seconds()
+    assert fitted()[1] == ["study is up to date."]
+    assert not any(line.startswith("Read") for line in fitted(words="Bye", title="B")[1])
+    assert fitted(name="Uno")[0] == []
+    assert fitted(depths=[3])[0] == ["tree"]
+    assert seconds() == measured
+    assert {path.name for path in tmp_path.iterdir()} == {"a.md", "plants.csv", "study.toml", "out"}
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b.replace(b"abc", b"abd"), lambda b: b""]
+)
+def test_a_damaged_entry_is_computed_again(tmp_path, damage):
+    cache = Cache(tmp_path)
+    cache.put("key", "abc")
+    (tmp_path / "key").write_bytes(damage((tmp_path / "key").read_bytes()))
+    assert cache.fetch("key", lambda: "fresh") == cache.get("key") == "fresh"
+
+
+def test_the_cache_drops_what_is_longest_unused(tmp_path):
+    cache = Cache(tmp_path, most_bytes=5000)
+    for age in range(8):
+        cache.put(str(age), bytes(1000))
+        os.utime(tmp_path / str(age), (1000 - age, 1000 - age))
+    cache.get("7")
+    cache.trim()
+    assert {path.name for path in tmp_path.iterdir()} == {"7", "0", "1", "2"}
+
+
+def test_two_builds_at_once_agree(tmp_path):
+    path = write_spec(tmp_path, top="seed = 55")
+    command = [*COMMAND, "build", path, "--to", "json"]
+    rivals = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
+    assert [rival.wait() for rival in rivals] == [0, 0]
+    results = json.loads((tmp_path / "reports" / "study" / "results.json").read_bytes())
+    assert timeless(results) == timeless(fitbook.fit(path, cache=False).results)
+
+
+GRID = {
+    "target": "result",
+    "split": {"folds": 3},
+    "decision": {"threshold": "tuned"},
+    "models": {"logistic": {}, "random_forest": {"trees": 10, "tune": {"min_leaf": [1, 3, 9]}}},
+}
+
+
+def grid_results(**options):
+    return timeless(fitbook.fit(GRID, plants(), cache=False, **options).results)
+
+
+def test_results_do_not_depend_on_jobs(monkeypatch):
+    monkeypatch.setattr(workers, "SECONDS_WORTH_STARTING", 0)
+    monkeypatch.setattr(workers, "SECONDS_WORTH_SENDING", 0)
+    assert grid_results(jobs=2) == grid_results(jobs=1)
+    assert any("loky" in " ".join(child.cmdline()) for child in psutil.Process().children())
+
+
+def test_ctrl_c_stops_the_worker_processes(tmp_path):
+    path = write_spec(tmp_path, "[split]\nrepeats = 40\n[models.random_forest]")
+    command = [*COMMAND, "build", path, "--no-cache", "--to", "json", "--jobs", "2"]
+    pipes = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
+        next(line for line in process.stderr if " of 201" in line)
+        children = psutil.Process(process.pid).children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert len(children) >= 2
+    alive = psutil.wait_procs(children, timeout=5)[1]
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed():
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+        pids, killed = client.run(os.getpid), []
+
+        def kill_a_busy_worker():
+            for _ in range(3000):
+                if busy := [worker for worker, tasks in client.processing().items() if tasks]:
+                    os.kill(pids[busy[0]], signal.SIGKILL)
+                    killed.append(busy[0])
+                    return
+                time.sleep(0.01)
+
+        killer = threading.Thread(target=kill_a_busy_worker)
+        killer.start()
+        remote = grid_results(dask=cluster.scheduler_address)
+        killer.join()
+    assert killed
+    assert remote == grid_results(jobs=1)
+
+
+def test_an_absent_scheduler_is_named(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        said = run(
+            "build",
+            write_spec(tmp_path),
+            "--no-cache",
+            "--to",
+            "json",
+            "--dask",
+            address,
+            cwd=tmp_path,
+            status=1,
+        )
+    assert f"No Dask scheduler answers at {address}" in said.stderr
