@@ -142,11 +142,32 @@ def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
 
 @pytest.mark.parametrize(
     "opening",
-    ["::: {.anwser}", "::: {.Answer}", "::: {answer}", "::: {.solution}", ":: {.answer}", "::: .answer",
-     "::: {.answer", "{.answer}", "::: {#answer}", ":::", "::: {}", "> ::: {.answer}", "- ::: {.answer}",
-     "::: {.answer} It is", "So: ::: {.answer}", "[It]{.answer}", '<div class="answer">', "```{answer}",
-     "```r\n::: {.answer}", "::: {class=answer}", ";;; answer", "`a\n::: .answer\nb`", "Answer"],
-)  # fmt: skip
+    [
+        "::: {.anwser}",
+        "::: {.Answer}",
+        "::: {answer}",
+        "::: {.solution}",
+        ":: {.answer}",
+        "::: .answer",
+        "::: {.answer",
+        "{.answer}",
+        "::: {#answer}",
+        ":::",
+        "::: {}",
+        "> ::: {.answer}",
+        "- ::: {.answer}",
+        "::: {.answer} It is",
+        "So: ::: {.answer}",
+        "[It]{.answer}",
+        '<div class="answer">',
+        "```{answer}",
+        "```r\n::: {.answer}",
+        "::: {class=answer}",
+        ";;; answer",
+        "`a\n::: .answer\nb`",
+        "Answer",
+    ],
+)
 def test_a_mistyped_answer_block_is_an_error(tmp_path, opening):
     lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n\n{opening}\nSECRET\n:::\n:::\n")
     with pytest.raises(fitbook.InputError, match=r"a\.md:\d+: "):

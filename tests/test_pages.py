@@ -92,7 +92,7 @@ AWKWARD = [
     "<b>x</b>", "#read(\"x\")", "$x^2$", "@fig-roc", "- a", "= a", "/ a: b", "1. a", "a--b---c",
     "a...", "*a* _b_ `c`", "[a](b)", "a|b", "a\\b\\", "it's \"x\"", "&amp;", ":::", "```", "// a",
     "a.b[0]", "constructor", "__proto__", "toString", "~a~ ^b^", "{#x .y}", "a@b.co", "(a) b",
-    "=1+1", "+cmd", "@SUM(A1)", "<!-- a", "datum.x", "a\x00b\x1b", "é≤α", "%s {0}", "-?", "a) b",
+    "=1+1", "+cmd", "@SUM(A1)", "<!-- a", "datum.x", "a\x00b\x1b", "é≤λ", "%s {0}", "-?", "a) b",
 ]  # fmt: skip
 TEXTS = st.lists(
     st.sampled_from(AWKWARD) | st.text("".join(map(chr, range(33, 127))), min_size=1, max_size=6),

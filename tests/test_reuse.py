@@ -54,7 +54,8 @@ CHOICES = {
     "seed": [0, 1], "title": ["A", "B"], "shown": ["rooted", "grew"], "label": ["H", "Tall"],
     "missing": ["mean", "drop_rows"], "folds": [0, 2], "threshold": [0.5, 0.3],
     "metric": ["accuracy", "auc"], "first": ["logistic", "lda"], "name": ["One", "Uno"],
-    "features": [["height"], ["soil", "height"]], "depths": [[1, 2], [3]], "words": ["Hello", "Bye"],
+    "features": [["height"], ["soil", "height"]], "depths": [[1, 2], [3]],
+    "words": ["Hello", "Bye"],
     "show": ["confusion", "comparison"], "top": [1, 3], "cell": [10.5, 30.5],
 }  # fmt: skip
 

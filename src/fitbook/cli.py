@@ -1,6 +1,7 @@
 """Arguments, progress and exit codes. Each command imports only what it needs."""
 
 import gc
+import io
 import signal
 import sys
 from pathlib import Path
@@ -204,6 +205,8 @@ def setup() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Imports make millions of objects and no garbage. Searching them costs a tenth of a build.
     gc.set_threshold(200_000, 20, 100)

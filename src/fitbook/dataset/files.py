@@ -83,10 +83,16 @@ def _read_utf8(path: Path, read: Read) -> bytes:
         raise InputError(f"{path.name}: cannot be read: {error}") from None
     except (UnicodeError, LookupError) as error:
         raise SpecError(Problem(("read", "encoding"), f"does not fit: {error}")) from None
-    if text is None or "\0" in text[:10_000]:
+    if text is None:
         raise InputError(
             f"{path.name}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or "
             'name its encoding in the spec: [read] encoding = "cp1252" (or "cp1251", "shift_jis")'
+        )
+    if (place := text.find("\0")) >= 0:  # pandas would silently cut the cell short there.
+        line = text.count("\n", 0, place) + 1
+        raise InputError(
+            f"{path.name}: line {line} holds a NUL byte. Remove it or, if the file is not UTF-8, "
+            "set [read] encoding."
         )
     content = text.removeprefix("\ufeff").rstrip("\x1a").encode()
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content

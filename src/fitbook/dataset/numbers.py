@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5, 1.234,5, $12, 40%, (3.50)."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -63,7 +64,7 @@ def decimal_mark(texts: Iterable[str], usual: str | None) -> str | None:
 def _read(text: str) -> tuple[float, float, str]:
     if text.lstrip("+-").lower() in ("inf", "infinity"):
         return float(text), float(text), ""
-    found = _DRESSED.fullmatch(text)
+    found = _DRESSED.fullmatch(unicodedata.normalize("NFKC", text))
     if not found or (found["before"] and found["after"]):
         return np.nan, np.nan, ""
     negative = found["open"] or found["inner"] or found["trailing"] or (found["sign"] or "+") != "+"

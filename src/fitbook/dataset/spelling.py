@@ -79,7 +79,7 @@ def find_level(wanted: str, levels: list[str] | tuple[str, ...]) -> int | None:
 
 
 def _spelling(value: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", value).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().split())
 
 
 def _settle_na(name: str, cells: Text, sheet: Sheet, notes: list[Note]) -> Text:

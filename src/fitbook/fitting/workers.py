@@ -85,7 +85,7 @@ class Workers:
         with client, joblib.parallel_config("dask"):
             try:
                 # As a task's result, the data is sent once and can be restored if it is lost.
-                yield -1, client.submit(pickle.loads, pickle.dumps(job), pure=False)  # type: ignore[no-untyped-call]
+                yield -1, client.submit(pickle.loads, pickle.dumps(job), pure=False)
             except (CancelledError, KilledWorker, OSError, RuntimeError, ImportError) as error:
                 raise FitbookError(
                     f"The Dask cluster at {self.dask} could not do the fits: {error}\n"

@@ -5,7 +5,7 @@ Quarto expands shortcodes even inside raw blocks, so no function lets a brace th
 
 import re
 
-from fitbook.words import printable, when
+from fitbook.words import printable
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 
@@ -18,10 +18,11 @@ def html(text: str) -> str:
 def markdown(text: str) -> str:
     """For a paragraph or a heading. Character references, unlike backslashes, stop shortcodes."""
     text = printable(text).strip()
-    special = r"[!-'*+/:<-@\[-`{-~]|(?<![\w ])[-.]|-(?![^\W_])|\.(?=\.)|^\W|^(\w{1,9})([.)])(?!\S)"
-    # Pandoc leaves a leading marker bare in some places, and Typst would start a list or heading.
-    guard = when(re.match(r"(=+|[-+/]|\d+\.)(\s|$)", text), "`#[];`{=typst}")
-    return guard + re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
+    # Pandoc passes these on to Typst as they are, where they become dashes, lists or headings.
+    if re.search(r"--|-[?\d]|\.\.|//|^(=+|[-+/]|\d+\.)(\s|$)", text):
+        return f"`{html(text)}`{{=html}}`#{typst(text)};`{{=typst}}"
+    special = r"[!-'*+/:<-@\[-`{-~]|^\W|^(\w{1,9})([.)])(?!\S)"
+    return re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
 
 
 def maths(text: str) -> str:

@@ -123,6 +123,8 @@ def _syntax_mend(reason: str, line: str) -> str:
         return "A backslash inside double quotes starts an escape. Use single quotes: 'C:\\data'."
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return 'Use straight quotes ("), not curly ones.'
+    if re.search("[\u00a0\u2000-\u200b\u202f]", line):
+        return "It holds a no-break or invisible space. Retype the spaces."
     if "twice" in reason or "overwrite" in reason:
         return "This name is already used above. Remove or rename one of the two."
     if value in ("True", "False", "TRUE", "FALSE"):
