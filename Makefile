@@ -17,6 +17,10 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: $(READY) .bench/ready
+	$(BIN)/python bench/targets.py .bench/bin/python
+	$(BIN)/python bench/parts.py
+
 docs: $(READY)
 	$(BIN)/fitbook list --format markdown > docs/reference.md
 	$(BIN)/python docs/make.py
@@ -25,4 +29,11 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit("fitbook needs Python 3.11 or later" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# The notebooks that fitbook is timed against get an environment of their own.
+.bench/ready:
+	$(PYTHON) -m venv .bench
+	.bench/bin/pip install --quiet --constraint constraints.txt nbclient ipykernel pyyaml altair \
+		vl-convert-python pandas scikit-learn statsmodels
 	touch $@
