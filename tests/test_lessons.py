@@ -20,7 +20,37 @@ LESSON = r"""
 It gets {{ models.logistic.test.accuracy | percent }} right [@fisher], as @fig-mine shows.[^open]
 Braces stay in `{{ data.rows_used }}` and $x^{{2}}$, but $n = {{ data.rows_used }}$.
 
-<!-- SECRET comment -->
+Open with `<!--`, or `[^hidden]`. <!-- SECRET comment -->
+
+```{=html}
+<!-- SECRET in raw HTML -->
+```
+
+--<!-- a
+b -->-
+filters: [missing.lua]
+...
+
+## Part one {#sec-one}
+
+::: {#def-odds}
+Odds are a ratio, as @sec-one says.
+:::
+
+1. First:
+
+   ```{view}
+   show = "sigmoid"
+   only = "table"
+   ```
+
+2. Second.
+
+````markdown
+```{dot}
+//| file: missing.dot
+```
+````
 
 ```{view}
 show = "confusion"
@@ -59,6 +89,10 @@ caption = "SECRET figure"
 :::
 
 And the recall?
+
+::: answer
+SECRET too.
+:::
 :::
 
 [^open]: An open footnote.
@@ -131,7 +165,8 @@ def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
     for words in (
         f"It gets {accuracy:.1%} right (Fisher 1936), as Figure 1 shows", "{{ data.rows_used }}",
         "Figure 1. My own caption.", 'open("ran", "w")', "env HOME", "Mind the gap", "Exercise 1",
-        "And the recall?", "An open footnote", "Taxonomic Problems", "Stats 1",
+        "And the recall?", "as Part one says", "missing.dot",
+        "An open footnote", "Taxonomic Problems", "Stats 1",
     ):  # fmt: skip
         assert words in text
     assert "<mn>160</mn>" in html
@@ -166,6 +201,9 @@ def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
         ";;; answer",
         "`a\n::: .answer\nb`",
         "Answer",
+        '::: {type="answer"}',
+        "[It]{.mark .answer}",
+        '::: {.callout-tip title="Solution"}',
     ],
 )
 def test_a_mistyped_answer_block_is_an_error(tmp_path, opening):
@@ -196,7 +234,13 @@ def test_other_spellings_of_an_answer_block_hide_it(tmp_path, opening):
         ('```{view}\nshow = "boundary"\naxes = ["hight"]\n```', 5, '"height"?'),
         ('```{view}\nshow = "rock"\n```', 4, '"roc"?'),
         ("```{view}\nshow = roc\n```", 4, "needs quotes"),
-        ("See @fig-none.", 3, "no figure or table"),
+        ("See @fig-none.", 3, "refers to nothing"),
+        ("See @eq-none.", 3, "refers to nothing"),
+        ("<!-- a ->", 3, "closing -->"),
+        ("<!-- a\n::: {.answer}\np --> b", 3, "half of"),
+        ("::: {.exercise}\n::: {.answer}\n:::\nx\n:::", 7, "goes on after"),
+        ("::: {.content-hidden}\nx\n:::", 3, "not a kind of block"),
+        ("\\begin{align}x\\end{align}", 3, "Put $$"),
         ("![](none.png)", 3, "none.png"),
         ("![](https://example.org/a.png)", 3, "on the web"),
         ("{{< include a.md >}}", 3, "shortcode"),

@@ -226,6 +226,17 @@ def test_pruning_finds_the_cheapest_subtree(price):
     assert report.table("pruning").cost.min() == approx(min(costs(nodes[0])))
 
 
+@pytest.mark.parametrize("kind", ["tree", "error_tree"])
+def test_the_pruning_curve_equals_fitting_each_pruned_tree(kind):
+    frame, split = plants(300), {"test": 0, "folds": 4}
+    path = fit(frame, [kind], split=split).table("pruning")
+    assert len(path) >= 3
+    for row in path.itertuples():
+        got = fit(frame, {kind: {"prune": row.prune}}, split=split).results["models"][kind]
+        errors = 1 - got["train"]["accuracy"], 1 - got["folds"]["accuracy"]
+        assert (got["leaves"], *errors) == approx((row.leaves, row.training, row.validation))
+
+
 def test_the_error_tree_learns_where_gaps_go():
     tree = ErrorTreeClassifier().fit([[1], [2], [3], [9], [np.nan]], list("aaabb"))
     assert list(tree.predict([[np.nan], [5.9], [6.1]])) == ["b", "a", "b"]

@@ -111,6 +111,42 @@ def test_a_stray_word_among_numbers_is_named(tmp_path, row):
     assert report.results["data"]["columns"][0]["missing"] == 1
 
 
+@pytest.mark.parametrize(
+    ("cells", "read_as"),
+    [
+        ([f"€{n}.50" for n in range(20)], {"mean": 10}),
+        (["12,34,567", "1"], {"mean": 617284}),
+        (["-999 kg", *(f"{n} kg" for n in range(19))], {"mean": 9, "missing": 4}),
+        (["None", "1", "2", "2"], {"levels": ["1", "2", "None"]}),
+        (["1", "2", "1,2", "1,3"], {"levels": ["1", "1,2", "1,3", "2"]}),
+    ],
+)
+def test_an_awkward_column_is_read_as_meant(tmp_path, cells, read_as):
+    frame = plants(80).assign(odd=cells * (80 // len(cells)))
+    report = read(tmp_path, frame.to_csv(index=False), read={"missing": [-999]})
+    assert report.results["data"]["columns"][-1].items() >= read_as.items()
+
+
+def test_codes_declared_categories_and_tick_boxes_keep_their_levels():
+    frame = CLEAN.assign(
+        code=["1.1", "1.10", "038", "38"] * 20,
+        rank=pd.Categorical([3, 1] * 40),
+        tick=["x", None] * 40,
+    )
+    columns = {"code": {"type": "category"}, "tick": {"missing": "own_category"}}
+    found = fit(frame, columns=columns).results["data"]["columns"][-3:]
+    assert [each["levels"] for each in found] == [["1.1", "1.10", "038", "38"], ["1", "3"], ["x"]]
+
+
+def test_a_codebook_sheet_is_not_taken_for_the_table(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"name": CLEAN.columns[::-1], "meaning": "words"}).to_excel(
+            book, sheet_name="Key", index=False
+        )
+        CLEAN.to_excel(book, sheet_name="Data", index=False)
+    assert_same_as_clean(fit(data=str(tmp_path / "a.xlsx")))
+
+
 def test_an_ambiguous_decimal_mark_is_asked_about(tmp_path):
     frame = CLEAN[["soil", "result"]].assign(mass=[f"{1000 + 7 * n:,}" for n in range(80)])
     assert "decimal =" in read(tmp_path, frame.to_csv(index=False, sep=";"), how=refusal)

@@ -42,6 +42,13 @@ class Edge:
 
 
 @dataclass(frozen=True)
+class Margin:
+    """Indents the blocks that follow, to keep them inside the author's list."""
+
+    width: int
+
+
+@dataclass(frozen=True)
 class Picture:
     """A chart once it is drawn."""
 
@@ -77,4 +84,4 @@ class Table:
     label: str | None = None
 
 
-Block = Heading | Text | Bullets | Prose | Edge | Figure | Table
+Block = Heading | Text | Bullets | Prose | Edge | Margin | Figure | Table

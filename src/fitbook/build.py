@@ -11,6 +11,7 @@ from fitbook import cache
 from fitbook.blocks import Block, Prose
 from fitbook.contents import gather, result_files
 from fitbook.errors import InputError
+from fitbook.lesson.outline import LABELLED
 from fitbook.project import Project
 from fitbook.publish.document import Document, name_blocks, table_files, write_document
 from fitbook.publish.folder import Manifest, refuse_to_lose, replace_folder
@@ -146,7 +147,7 @@ def _document(project: Project, blocks: list[Block], edition: Edition) -> Docume
 def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Edition) -> None:
     labels = [
         *filter(None, name_blocks(blocks)),
-        *re.findall(r"\{[^{}]*#((?:fig|tbl)-[\w-]+)", prose),
+        *re.findall(rf"\{{[^{{}}]*#((?:{LABELLED})-[\w-]+)", prose),
     ]
     mistakes = [
         f"{project.spec.lesson or project.source.name}: more than one thing is labelled {label}."
@@ -156,9 +157,9 @@ def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Ed
     for mention in reversed(project.outline.references):
         label = mention.text[1].lower() + mention.text[2:]
         if label not in labels and re.search(rf"{mention.text}(?![\w-]*\w)", prose):
-            where = when(edition.for_students, " of the student edition")
+            where = when(edition.for_students, " in the student edition")
             mistakes.append(
-                f"{mention.where}: {mention.text} is no figure or table{where}. "
+                f"{mention.where}: {mention.text} refers to nothing{where}. "
                 f"{suggest(label, labels)}"
             )
     if mistakes:

@@ -187,13 +187,18 @@ def _fits(study: Study) -> Iterator[Note]:
 def _overfit(study: Study) -> Iterator[Note]:
     if study.shown_part == "train":
         return
+    found = []
     for name in study.rivals:
         held = study.scored(name).right
         seen = study.once(part_scores, name, "train")["accuracy"] or 0
         wide = 0.25 if study.spec.models[name].fits_training_rows else 0.1
         if seen - held.mean() > max(wide, 2.5 * held.std() / len(held) ** 0.5):
-            yield Note(
-                "overfit",
-                f"{study.label(name)} is right on {percent(seen, 0)} of its training rows but "
-                f"{percent(held.mean(), 0)} of held-out rows, so it has partly memorised them.",
+            found.append(
+                f"{study.label(name)} ({percent(seen, 0)} against {percent(held.mean(), 0)})"
             )
+    if found:
+        yield Note(
+            "overfit",
+            "Accuracy is far higher on training rows than on held-out rows, a sign of "
+            f"memorising, for {listing(found)}.",
+        )

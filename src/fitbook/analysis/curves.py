@@ -22,18 +22,19 @@ def classes_drawn(scored: Scored) -> list[int]:
 def roc_curve(scored: Scored, of_class: int) -> tuple[Array, Array]:
     """False and true positive rates."""
     hits, others = (np.append(0, each) for each in _flagged(scored, of_class))
-    return thinned(others / others[-1], hits / hits[-1])
+    return thinned(others / others[-1], hits / hits[-1], scored.classes)
 
 
 def precision_recall_curve(scored: Scored, of_class: int) -> tuple[Array, Array]:
     """Recall and precision, as the steps whose area is the average precision."""
     hits, others = _flagged(scored, of_class)
     recall, precision = np.append(0, hits / hits[-1]), hits / (hits + others)
-    return thinned(np.repeat(recall, 2)[1:-1], np.repeat(precision, 2))
+    return thinned(np.repeat(recall, 2)[1:-1], np.repeat(precision, 2), scored.classes)
 
 
-def thinned(x: Array, y: Array, steps: int = 300) -> tuple[Array, Array]:
+def thinned(x: Array, y: Array, classes: int) -> tuple[Array, Array]:
     """A curve in the unit square, without the points that fall in the last one's pixel."""
+    steps = 300 if classes <= 3 else 60  # Among many curves, fine detail cannot be seen.
     moved = np.diff((x * steps).round()) + 1j * np.diff((y * steps).round()) != 0
     kept = np.append(True, moved)
     kept[-1] = True

@@ -35,12 +35,12 @@ def learning_curve(study: Study, name: str, metric: str) -> pd.DataFrame:
         for size in sizes
         for train, held in folds
     ]
-    scores = np.array(study.workers.map(both_scores, job, calls, "learning curve"))
+    scores = np.array(study.workers.map(_both_scores, job, calls, "learning curve"))
     means = known_mean(scores.reshape(len(sizes), len(folds), 2), axis=1)
     return pd.DataFrame({"rows": sizes, "training": means[:, 0], "validation": means[:, 1]})
 
 
-def both_scores(
+def _both_scores(
     job: Job, settings: Model, threshold: float, train: Array, held: Array, metric: str
 ) -> list[float]:
     fitted = fit_once(job, settings, train, threshold)

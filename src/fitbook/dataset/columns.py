@@ -18,7 +18,8 @@ _TIME = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m|z|utc|[-+]\d\d:?\d\d)?"
 _DATE = re.compile(
     rf"((\w{{3,9}},? )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{{4}})"
     rf"|(19|20)\d\d-(0\d|1[0-2])|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[-, ]*\d{{2,4}}"
-    rf"|\d\d?[- ]{_MONTH}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}})([t, ]+{_TIME})?|{_TIME})",
+    rf"|\d\d?[- ]{_MONTH}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}})([t, ]+{_TIME})?"
+    rf"|(\d+ days )?{_TIME})",
     re.IGNORECASE,
 )
 
@@ -36,7 +37,7 @@ def typed(name: str, cells: Cells, sheet: Sheet, wanted: str | None) -> tuple[Ce
     Raises `InputError`, naming the row, for numbers that cannot be read safely.
     """
     notes: list[Note] = []
-    if wanted == "category":
+    if wanted == "category" or (wanted is None and name in sheet.categories):
         return as_text(cells), notes
     if isinstance(cells, Text):
         if wanted is None and is_dates(cells):
@@ -44,7 +45,7 @@ def typed(name: str, cells: Cells, sheet: Sheet, wanted: str | None) -> tuple[Ce
         numbers = _numbers(name, cells, sheet, insist=wanted == "number", notes=notes)
         if numbers is None:
             return cells, notes
-        cells = numbers
+        cells = np.where(np.isin(numbers, sheet.gap_numbers), np.nan, numbers)
     infinite = np.isinf(cells)
     if infinite.any():
         message = f"{name}: counted {count(infinite.sum(), 'infinite value')} as missing."
@@ -81,6 +82,10 @@ def _numbers(name: str, cells: Text, sheet: Sheet, insist: bool, notes: list[Not
     many = read.sum() > FEW_VALUES
     if unit.isalpha() and not (many or insist):
         return None  # Levels such as "10 mg" and "20 mg".
+    if mark == "," != sheet.decimal and not (tied or insist):
+        if not many:
+            return None  # Ticked options, such as "1,3", in a file whose decimals have points.
+        notes.append(Note("decimal-comma", f"{name}: read its commas as decimal marks."))
     # A currency sign may be left off some cells. Any other unit changes what the number means.
     currency = next((each for each in units if re.search("[$€£¥₹₩₽₺₪]", each)), None)
     same = {"", currency} if unit in ("", currency) else {unit}

@@ -7,7 +7,7 @@ import numpy as np
 from fitbook import limits
 from fitbook.arrays import Array
 from fitbook.dataset.columns import is_dates, typed
-from fitbook.dataset.judge import unusable
+from fitbook.dataset.judge import TICK_BOX, unusable
 from fitbook.dataset.records import MISSING_LEVEL, ColumnAccount, Feature
 from fitbook.dataset.requests import Requests
 from fitbook.dataset.sheet import Cells, Sheet, Text, gaps
@@ -36,7 +36,7 @@ def account_for(
 ) -> tuple[ColumnAccount, bool, list[Note]]:
     """The column's account, whether models use it without naming it, and notes."""
     setting = asked.setting(name)
-    by_default = asked.shared is None and any(model not in asked.own for model in spec.models)
+    by_default = asked.shared is None and (len(asked.own) < len(spec.models) or not asked.named_at)
     named = name in asked.named_at
     try:
         cells, notes = read_column(name, cells, sheet, spec, setting)
@@ -53,6 +53,9 @@ def account_for(
         reason = None
     else:
         reason = unusable(name, cells, train, truth)
+    gaps_count = setting.flag_missing or setting.missing == "own_category"
+    if reason == TICK_BOX and (gaps_count or isinstance(setting.missing, FillValue)):
+        reason = None
     missing = int(gaps(cells).sum())
     if reason and not named:
         said = f"Left out {quoted(name) if name else 'a column'}: {reason}."

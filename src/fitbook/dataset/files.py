@@ -1,7 +1,6 @@
 """A data file of any supported type, or a DataFrame, as a `Sheet`."""
 
 import gzip
-import re
 import zlib
 from collections.abc import Collection
 from dataclasses import replace
@@ -13,7 +12,7 @@ import pandas as pd
 
 from fitbook import limits
 from fitbook.dataset.delimited import read_delimited
-from fitbook.dataset.numbers import GAP_MARKS, decimal_mark
+from fitbook.dataset.numbers import GAP_MARKS, PLAIN, decimal_mark
 from fitbook.dataset.sheet import (
     HEADER_SEARCH_ROWS,
     Cells,
@@ -25,10 +24,10 @@ from fitbook.dataset.sheet import (
     is_header,
     no_header,
 )
-from fitbook.errors import InputError, Note, Problem, SpecError
+from fitbook.errors import InputError, Problem, SpecError
 from fitbook.spec.schema import Read
 from fitbook.spec.source import decode
-from fitbook.words import match, quoted, suggest
+from fitbook.words import match, quoted, suggest, when
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -49,10 +48,12 @@ def read_sheet(
     empty = [gaps(cells) for cells in sheet.columns]
     kept = [n for n, name in enumerate(sheet.names) if name or not empty[n].all()]
     marks = {*GAP_MARKS, *(read.missing or ())}
+    numbers = tuple(float(mark) for mark in marks if PLAIN["."].fullmatch(mark))
     sheet = replace(
         sheet,
         names=[sheet.names[n] for n in kept],
-        columns=[_without(sheet.columns[n], marks) for n in kept],
+        columns=[_without(sheet.columns[n], marks, numbers) for n in kept],
+        gap_numbers=numbers,
     )
     filled = ~np.logical_and.reduce(empty)
     if not filled.any():
@@ -60,10 +61,9 @@ def read_sheet(
     return sheet if filled.all() else sheet[filled]
 
 
-def _without(cells: Cells, marks: set[str]) -> Cells:
-    codes = [float(mark) for mark in marks if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+def _without(cells: Cells, marks: set[str], numbers: tuple[float, ...]) -> Cells:
     if not isinstance(cells, Text):
-        return np.where(np.isin(cells, codes), np.nan, cells) if codes else cells
+        return np.where(np.isin(cells, numbers), np.nan, cells) if numbers else cells
     if marks.isdisjoint(cells.values):
         return cells
     return cells.renamed(["" if value in marks else value for value in cells.values])
@@ -111,6 +111,7 @@ def _read_workbook(path: Path, read: Read, target: str) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook
 
     tried: list[list[str]] = []
+    found: tuple[str, list[str], list[Any], int] | None = None
     try:
         book = CalamineWorkbook.from_path(path)
         titles = book.sheet_names
@@ -125,12 +126,19 @@ def _read_workbook(path: Path, read: Read, target: str) -> Sheet:
             tried += head
             start = next((n + 1 for n, row in enumerate(head) if is_header(row, target)), 0)
             if start or (read.names and rows):
-                sheet = _from_rows(path.name, read.names or head[start - 1], rows, start, read)
-                note = Note("sheet", f"Read the sheet {quoted(title)} of {path.name}.")
-                return replace(sheet, notes=(note,) if len(titles) > 1 else ())
+                # A codebook names the target too, but under rows as wide as that one.
+                widths = [sum(map(bool, row)) for row in head[:start]]
+                is_listed = start > 1 and max(widths[:-1]) >= widths[-1]
+                if not found or not is_listed:
+                    found = title, read.names or head[start - 1], rows, start
+                if not is_listed:
+                    break
     except (CalamineError, OSError) as error:
         raise InputError(f"{path.name}: cannot be read as a workbook: {error}") from None
-    raise no_header(path.name, target, tried)
+    if not found:
+        raise no_header(path.name, target, tried)
+    source = path.name + when(len(book.sheet_names) > 1, f" (sheet {quoted(found[0])})")
+    return _from_rows(source, *found[1:], read)
 
 
 def _from_rows(source: str, names: list[str], rows: list[Any], start: int, read: Read) -> Sheet:
@@ -150,11 +158,15 @@ def _from_frame(source: str, frame: pd.DataFrame, read: Read, first_row: int = 1
     columns: list[Cells] = []
     for _, column in frame.items():
         column = column.infer_objects()
-        if column.dtype.kind in "iuf" and not isinstance(column.dtype, pd.CategoricalDtype):
+        if column.dtype.kind in "iuf":
             columns.append(column.to_numpy(float, na_value=np.nan))
         else:
             nested = column.dtype == object and any(map(pd.api.types.is_list_like, column))
             columns.append(Text.of(column.map(str, na_action="ignore") if nested else column))
     texts = [value for cells in columns if isinstance(cells, Text) for value in cells.values[:500]]
     decimal = read.decimal or decimal_mark(texts, ".")
-    return Sheet(source, names, columns, np.arange(len(frame)) + first_row, decimal)
+    declared = frozenset(
+        n for n, kind in zip(names, frame.dtypes, strict=True) if kind == "category"
+    )
+    rows = np.arange(len(frame)) + first_row
+    return Sheet(source, names, columns, rows, decimal, categories=declared)

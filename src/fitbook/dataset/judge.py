@@ -10,6 +10,7 @@ from fitbook.dataset.columns import is_dates
 from fitbook.dataset.sheet import Cells, Text, gaps
 
 MOST_LEVELS = 100
+TICK_BOX = "it has one value and gaps (if a gap is an answer, set flag_missing = true)"
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)([\W_]|$)|^(index|idx|row|rownames?|no\.?|nr\.?|#)$)|[a-z]I[dD]$"
 )
@@ -31,7 +32,7 @@ def unusable(name: str, cells: Cells, train: Array, truth: Array) -> str | None:
         return None
     codes, distinct = pd.factorize(values)
     if len(distinct) == 1:
-        return "it has only one value"
+        return "it has only one value" if len(known) == len(train) else TICK_BOX
     classes = len(pd.unique(truth[known]))
     if len(distinct) == classes == len(pd.unique(codes * (truth.max() + 1) + truth[known])):
         return "it is a copy of the target"

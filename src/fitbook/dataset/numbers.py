@@ -12,7 +12,7 @@ from fitbook.arrays import Array
 GAP_MARKS = ("", "?")
 NUMBER_GAP_MARKS = (
     *GAP_MARKS, "NA", "N/A", "n/a", "na", "N.A.", "n.a.", "NaN", "nan", "NAN", "NULL", "null",
-    "None", "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", ".", "-", "–", "—",
+    "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", ".", "-", "–", "—",
 )  # fmt: skip
 OTHER_MARK = {".": ",", ",": "."}
 _SPACES = " \u00a0\u202f\u2009'’"
@@ -24,7 +24,7 @@ _DRESSED = re.compile(
 )
 _GROUPED = {
     mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}{_SPACES}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}{_SPACES}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?<![{mark}]\d{{3}}))"
         rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?"
     )
     for mark, other in OTHER_MARK.items()

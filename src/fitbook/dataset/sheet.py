@@ -75,6 +75,8 @@ class Sheet:
     decimal: str | None = "."  # How to read 1.234 and 1,234. None if the file does not show.
     na_among_numbers: bool = False
     na_is_bare: bool = False  # Text is quoted and NA is not, as R writes a gap.
+    gap_numbers: tuple[float, ...] = ()  # Such as -999.
+    categories: frozenset[str] = frozenset()  # Columns that the file itself declares so.
     notes: tuple[Note, ...] = ()
 
     def __getitem__(self, rows: Array) -> "Sheet":

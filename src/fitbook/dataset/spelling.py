@@ -9,11 +9,12 @@ import numpy as np
 from fitbook.dataset.numbers import PLAIN
 from fitbook.dataset.sheet import Sheet, Text
 from fitbook.errors import Note
-from fitbook.words import count, listing, match, plain_number, quoted
+from fitbook.words import count, listing, match, quoted
 
 # Words whose capitals never make another class.
 CASELESS = {"yes", "no", "true", "false", "male", "female", "positive", "negative"}
 STRAY_SHARE = 0.25
+_WHOLE = re.compile(r"[-+]?(0|[1-9]\d{0,14})([.,]0*)?")
 
 
 def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[Text, list[Note]]:
@@ -32,14 +33,14 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
     for key, places in spellings.items():
         usual, strays = cells.values[places[0]], places[1:]
         others = listing(quoted(cells.values[place]) for place in strays)
-        if isinstance(key, float):
-            if re.fullmatch(r"0\d+", usual) or abs(key) >= 2**53:
-                continue  # 007 and 7 are different codes.
-            usual = plain_number(key) if re.search("[.,]", usual) else usual
+        # 1.0 is 1, but 1.10 and 1.1, or 007 and 7, may be different codes.
+        if numeric and all(_WHOLE.fullmatch(cells.values[place]) for place in places):
+            usual = re.sub("[.,]0*$", "", usual)
         elif not strays:
             continue
         elif key in CASELESS or (
             len(spellings) > 1
+            and not numeric
             and (len(usual) > 2 or len(places) == 2)
             and counts[strays].sum() <= STRAY_SHARE * counts[places[0]]
         ):
@@ -48,7 +49,7 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
                 Note("spellings-merged", f"{name}: read {others} as {quoted(usual)} ({rows}).")
             )
         else:
-            message = f"{name}: kept {others} apart from {quoted(usual)}; they differ only in case."
+            message = f"{name}: kept {others} apart from {quoted(usual)}; they may be the same."
             notes.append(Note("spellings-kept", message))
             continue
         for place in places:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from fitbook.cache import file_digest
 from fitbook.lesson.numbers import ROOTS
-from fitbook.lesson.outline import Mention
+from fitbook.lesson.outline import LABELLED, Mention
 from fitbook.lesson.scan import locate
 
 IMAGE_TYPES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
@@ -34,24 +34,53 @@ class Inline:
 
     def rewrite(self) -> None:
         self.text = re.sub("[\ue000\ue001\ue010\ue011]", "", self.text)
-        self._each(r"<!--[\s\S]*?-->", self._comment)
+        self._remove_comments()
         self._each(r"\{\{+<.*?>\}\}+|\{\{+<", self._shortcode)
         self._each(
             r"(?<!\\)\{\{(?![<{])[^{}]*\}\}|\{\{(?=\s*(?:" + "|".join(ROOTS) + r")\.)", self._number
         )
         self._each(_IMAGE, self._image)
-        self._each(r"(?<![\w@])@(?:[Ff]ig|[Tt]bl)-[\w-]*\w", self._reference)
+        self._each(r"<img\b|\\begin\{\w+\*?\}", self._refused)
+        self._each(rf"(?<![\w@])@(?i:{LABELLED}|sec)-[\w-]*\w", self._reference)
 
     def _each(self, pattern: str, change: Callable[[re.Match[str], str, int], str]) -> None:
         for found, place in reversed(locate(self.text, pattern)):
-            new = change(found, place, self.text.count("\n", 0, found.start()) + 1)
-            # A zero-width mark keeps a line that has lost its text from ending the paragraph.
-            new += "\ue002\n" * (found[0].count("\n") - new.count("\n"))
-            self.text = self.text[: found.start()] + new + self.text[found.end() :]
+            self._replace(*found.span(), change(found, place, self._line(found.start())))
 
-    def _comment(self, found: re.Match[str], place: str, line: int) -> str:
+    def _line(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
+
+    def _replace(self, start: int, end: int, new: str) -> None:
+        # A mark stands for each line break that is lost, and goes once the lines are numbered.
+        new += "\ue002\n" * (self.text.count("\n", start, end) - new.count("\n"))
+        self.text = self.text[:start] + new + self.text[end:]
+
+    def _remove_comments(self) -> None:
         """An author's notes to self may hold answers, and would reach the page's source."""
-        return "" if place == "prose" else found[0]
+        for found, place in reversed(locate(self.text, "<!--")):
+            if place == "code":
+                continue
+            comment, closed, _ = self.text[found.start() :].partition("-->")
+            opened, ended = (
+                len(re.findall(rf"(?m)^\s*:::+ *{end}", comment)) for end in (r"[^:\s]", "$")
+            )
+            if not closed:
+                self.mistakes.append(
+                    (self._line(found.start()), "This comment needs a closing -->")
+                )
+            elif opened != ended:
+                self.mistakes.append(
+                    (self._line(found.start()), "This comment holds half of a ::: block.")
+                )
+            else:
+                self._replace(found.start(), found.start() + len(comment + closed), "")
+
+    def _refused(self, found: re.Match[str], place: str, line: int) -> str:
+        """What would silently be lost from the PDF."""
+        if place == "prose":
+            mend = "Write ![caption](file.png)" if found[0] == "<img" else "Put $$ around it"
+            self.mistakes.append((line, f"{found[0]} would be missing from the PDF. {mend}."))
+        return found[0]
 
     def _shortcode(self, found: re.Match[str], place: str, line: int) -> str:
         """Quarto would expand these even in code, reading files and the environment."""
@@ -59,13 +88,13 @@ class Inline:
             return found[0]
         if place != "code":
             self.mistakes.append((line, f"{found[0]} is a shortcode. Only pagebreak may be used."))
-        return found[0].replace("{<", "{\u2060<")
+        return found[0]
 
     def _number(self, found: re.Match[str], place: str, line: int) -> str:
         expression = " ".join(found[0].strip("{}").replace("\\|", "|").split())
         if place == "code" and re.search(r"(?<!``)`\Z", found.string[: found.start()][-3:]):
             return f"{{{found[0]}}}"  # Quarto takes a pair of braces off the start of inline code.
-        if place == "code" or (
+        if place in ("code", "raw") or (
             place == "maths" and expression.partition(".")[0] not in ROOTS and expression
         ):
             return found[0]
@@ -93,6 +122,11 @@ class Inline:
         return found[0]
 
     def _reference(self, found: re.Match[str], place: str, line: int) -> str:
-        if place == "prose":
-            self.references.append(Mention(found[0], f"{self.path}:{line}"))
+        if place != "prose":
+            return found[0]
+        # Headings have no numbers, so a reference to one is a link under its title.
+        heading = re.search(rf"(?m)^#+ +(.*?) *\{{[^{{}}]*#{found[0][1:]}[ }}]", self.text)
+        if heading:
+            return f"[{heading[1]}](#{found[0][1:]})"
+        self.references.append(Mention(found[0], f"{self.path}:{line}"))
         return found[0]

@@ -11,6 +11,8 @@ from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source
 from fitbook.spec.views import VIEWS, View
 
+LABELLED = "fig|tbl|eq|nte|tip|imp|wrn|cau|thm|lem|cor|prp|def|exm"  # Prefixes of labels.
+
 
 @dataclass(frozen=True)
 class Slot:

@@ -3,14 +3,15 @@
 Anything that might be a mistyped answer block is an error, because guessing could leak it.
 """
 
+import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fitbook.blocks import Block, Edge, Heading
+from fitbook.blocks import Block, Edge, Heading, Margin
 from fitbook.errors import InputError
 from fitbook.lesson.inline import Inline
-from fitbook.lesson.outline import Outline, Passage, Slot
+from fitbook.lesson.outline import LABELLED, Outline, Passage, Slot
 from fitbook.lesson.scan import Fence, fences, locate
 from fitbook.spec.rules import ModelNames
 from fitbook.spec.source import Source, read_text
@@ -18,13 +19,18 @@ from fitbook.spec.validate import read_view
 from fitbook.words import quoted, suggest
 
 Item = Slot | Passage | Block
-CLASSES = ("exercise", "answer", "callout-note", "callout-tip", "callout-important",
-           "callout-warning", "callout-caution", "content-visible", "content-hidden")  # fmt: skip
+CLASSES = ("exercise", "answer", "callout", "callout-note", "callout-tip", "callout-important",
+           "callout-warning", "callout-caution", "proof", "aside", "column-margin")  # fmt: skip
+BY_FORMAT = ("content-visible", "content-hidden")
 LINES_TO_WRITE = 4
 _DIV = re.compile(r"\s*:{3,}\s*(?:\{(?P<attributes>[^{}]*)\}|(?P<bare>[\w-]+))?\s*:*\s*")
-_YAML_FENCE = re.compile(r"^((?:[\s>:~*+-]|\(?[\w#@]+[.)]\s|\[\^.*\]:)*)(?<!-)---(?=[\s\ue002]*$)")
+_DEFINITION = re.compile(
+    r"(?m)^ {0,3}(?:(\[\^[^\]\n]+\]):.*(?:\n(?! {0,3}\[\^) {0,3}\S.*|\n+(?: {4}|\t).*)*"
+    r"|(\[[^\]\n]+\]): *\S.*)"
+)
 _LIKE_AN_ANSWER = (
-    r"(?im):::|^[\s>]*[:;]{2}|\{\s*\.?(?:answer|solution|exercise)s?\b[^{}]*\}"
+    r"(?im):::|^[ \t>]*[:;]{2}|^[ \t:]*(?:\{ *\.|\.)[a-z]+ *\}? *$"
+    r"|\{(?:\s*|[^{}\n]*\.)(?:answer|solution|exercise|content-hidden)s?\b[^{}]*\}"
     r"|<\w[^<>]*class\s*=[^<>]*(?:answer|solution)"
 )
 
@@ -57,6 +63,7 @@ class _Reader:
     items: list[tuple[Item, bool]] = field(default_factory=list)  # And whether in an answer.
     open: list[tuple[str, int, int]] = field(default_factory=list)  # Class, line, lines to write.
     exercises: int = 0
+    answered: int | None = None  # The number of items when the open exercise's last answer closed.
 
     def read(self, text: str) -> None:
         lines, code = text.split("\n"), {fence.start: fence for fence in fences(text)}
@@ -83,8 +90,8 @@ class _Reader:
                 self.mistakes.append(
                     (number + 1, f"{quoted(line.strip())} is not a block: {form}.")
                 )
-            else:  # Three dashes could open YAML, through which Quarto can be made to run filters.
-                self._add(Passage(_YAML_FENCE.sub(r"\1----", line)))
+            else:
+                self._add(Passage(line))
             number += 1
         for kind, line_number, _ in self.open:
             self.mistakes.append(
@@ -101,16 +108,24 @@ class _Reader:
             return
         words = re.sub(r"""=("[^"]*"|'[^']*')""", "=x", attributes).split()
         classes = [word.lstrip(".") for word in words if "=" not in word and word[0] != "#"]
+        # Hidden for any other reason, text would still be in the source that students get.
+        allowed = CLASSES + (BY_FORMAT if re.search("(when|unless)-format=", attributes) else ())
         for word in words:
             known = re.match(
-                r"#(fig|tbl|refs|nte|tip|imp|wrn|cau|thm|lem|cor|prp|def|exm|eq)\b|(?!class=)[\w-]+=",
+                rf"#({LABELLED}|refs)\b|(?!class=)[\w-]+=",
                 word,
             )
-            if not known and not (word[0] == "." and word[1:] in CLASSES):
+            if not known and not (word[0] == "." and word[1:] in allowed):
                 offer = suggest(word.rpartition("=")[2], [f".{each}" for each in CLASSES])
                 self.mistakes.append((number, f"{quoted(word)} is not a kind of block. {offer}"))
         inside = [kind for kind, _, _ in self.open]
         kind = next((each for each in ("answer", "exercise") if each in classes), "")
+        if (
+            "exercise" in inside
+            and "answer" not in [*inside, kind]
+            and re.search("(?i)answer|solution", attributes)
+        ):
+            self.mistakes.append((number, "Students would see this. Write ::: {.answer}"))
         if not words:
             self.mistakes.append((number, "This block has no class, such as {.answer}."))
         if kind == "exercise" and "exercise" in inside:
@@ -133,6 +148,16 @@ class _Reader:
             self.mistakes.append((number, message))
             return
         kind, _, room = self.open[-1]
+        if kind == "exercise" and self.answered is not None:
+            after = [item for item, _ in self.items[self.answered :]]
+            if any(
+                not isinstance(item, Passage) or item.markdown.strip("\ue002 \t") for item in after
+            ):
+                self.mistakes.append(
+                    (number, "This exercise goes on after its last answer, in sight of students.")
+                )
+        if kind:
+            self.answered = len(self.items) + 1 if kind == "answer" else None
         if kind:
             self._add(Edge("answer" if kind == "answer" else "exercise", False, lines=room))
         else:
@@ -144,7 +169,9 @@ class _Reader:
         if not fence.is_closed:
             self.mistakes.append((number, "This code block is never closed."))
         elif fence.info.replace(" ", "") == "{view}":
+            self._add(Margin(len(lines[0]) - len(lines[0].lstrip()) if fence.is_nested else 0))
             self._view(Source(str(self.path), fence.content, number))
+            self._add(Margin(0))
         elif language not in ("markdown", "md") and re.search(
             r"(?im)^\s*:::.*(answer|solution)|^\s*```\{view", fence.content
         ):
@@ -159,7 +186,7 @@ class _Reader:
             )
         else:
             # A plain language name is shown and never run. Indenting hides the content from
-            # Quarto's search for cells and YAML, and pandoc takes the indent off again.
+            # Quarto's search for YAML, and pandoc takes the indent off again.
             info = fence.info if language.startswith("=") else re.sub(r"[^\w+-]", "", language)
             opening = re.sub(r"(`{3,}|~{3,}).*", lambda found: found[1] + info, lines[0], count=1)
             self._add(Passage("\n".join(" " + line for line in (opening, *lines[1:]))))
@@ -178,21 +205,23 @@ class _Reader:
 def _joined(items: list[Item]) -> list[Item]:
     """Neighbouring lines as one passage, without the footnotes and links that nothing uses."""
     joined: list[Item] = []
-    for item in items:
-        if isinstance(item, Passage) and joined and isinstance(joined[-1], Passage):
-            joined[-1] = Passage(f"{joined[-1].markdown}\n{item.markdown}")
+    for is_prose, run in itertools.groupby(items, lambda item: isinstance(item, Passage)):
+        if is_prose:
+            lines = (item.markdown for item in run if isinstance(item, Passage))
+            joined.append(Passage(re.sub("\ue002\n?", "", "\n".join(lines))))
         else:
-            joined.append(item)
-    text = "\n".join(item.markdown for item in joined if isinstance(item, Passage)).casefold()
+            joined += run
+    passages = [item.markdown for item in joined if isinstance(item, Passage)]
+    body = _DEFINITION.sub("", "\n\n".join(passages))
+    used = {m[0].casefold() for m, place in locate(body, r"\[[^\[\]\n]+\]") if place == "prose"}
+    for found in _DEFINITION.finditer("\n\n".join(passages)):  # A footnote may use a link.
+        if (found[1] or "").casefold() in used:
+            used |= set(re.findall(r"\[[^\[\]\n]+\]", found[0].casefold()))
 
     def if_used(definition: re.Match[str]) -> str:
-        return definition[0] if text.count((definition[1] or definition[2]).casefold()) > 1 else ""
+        return definition[0] if (definition[1] or definition[2]).casefold() in used else ""
 
-    footnote = r"(\[\^[^\]\n]+\]):.*(?:\n(?! {0,3}\[\^)(?:\S.*| {1,3}\S.*)|\n+(?: {4}|\t).*)*"
-    definition = rf"(?m)^ {{0,3}}(?:{footnote}|(\[[^\]\n]+\]): *\S.*)"
     return [
-        Passage(re.sub(definition, if_used, re.sub("\ue002\n", "", item.markdown)))
-        if isinstance(item, Passage)
-        else item
+        Passage(_DEFINITION.sub(if_used, item.markdown)) if isinstance(item, Passage) else item
         for item in joined
     ]

@@ -23,6 +23,7 @@ class Fence:
     info: str
     content: str
     is_closed: bool
+    is_nested: bool  # In a list.
 
 
 def fences(text: str) -> list[Fence]:
@@ -31,12 +32,14 @@ def fences(text: str) -> list[Fence]:
         if token.type == "fence" and token.map:
             start, end = token.map
             is_closed = end - start == token.content.count("\n") + 2
-            found.append(Fence(start, end, token.info.strip(), token.content, is_closed))
+            found.append(
+                Fence(start, end, token.info.strip(), token.content, is_closed, token.level > 0)
+            )
     return found
 
 
 def locate(text: str, pattern: str) -> list[tuple[re.Match[str], str]]:
-    """Each match of the pattern, and whether it starts in "prose", "maths" or "code".
+    """Each match of the pattern, and where it starts: "prose", "maths", "code" or "raw".
 
     The parser gives no positions within a line, so each match is tagged and then looked for.
     """
@@ -47,7 +50,10 @@ def locate(text: str, pattern: str) -> list[tuple[re.Match[str], str]]:
     for token in _tokens(_PARSER.parse(tagged)) if matches else ():
         if token.type in ("fence", "code_inline") or token.type.startswith("math"):
             for number in re.findall("\ue010(\\d+)\ue011", token.content):
-                places[int(number)] = "maths" if token.type.startswith("math") else "code"
+                is_raw = token.info.strip().startswith("{=")
+                places[int(number)] = (
+                    "maths" if "math" in token.type else "raw" if is_raw else "code"
+                )
     return list(zip(matches, places, strict=True))
 
 

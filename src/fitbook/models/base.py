@@ -79,6 +79,7 @@ class DevianceStep:
 class Node:
     """A node of a tree. `loss` is its share of the loss of the whole tree, were it a leaf."""
 
+    number: int
     counts: Array
     loss: float
     answer: str = ""  # To its parent's question.
@@ -95,7 +96,7 @@ class Node:
 
 
 class Fit:
-    """A fitted model. Every method but `scores` gives None where the kind has no such thing."""
+    """A fitted model. A method gives None where the kind has no such thing."""
 
     output: Literal["probability", "share", "margin"] = "probability"
     converged = True
@@ -118,6 +119,10 @@ class Fit:
 
     def tree(self) -> Node | None:
         return None
+
+    def leaf_numbers(self, values: Array) -> Array:
+        """For a fit that has a tree, the number of each row's leaf."""
+        raise NotImplementedError
 
     def stages(self, rows: Rows) -> "Stages | None":
         return None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbook.arrays import Array
+from fitbook.models.base import Input
+from fitbook.words import significant, when
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,13 @@ def best_split(column: Array, truth: Array, classes: int, is_category: bool) -> 
         cut = float(middle if middle < values[best + 1] else values[best])
     mistakes = len(truth) - int(totals[best])
     return Split(mistakes, cut, values if is_category else None, gap_branch, not known.all())
+
+
+def answers_to(split: Split, given: Input) -> list[str]:
+    """What leads down each branch, in the data's own names and units."""
+    if split.levels is not None and given.levels:
+        answers = [given.levels[int(code)] for code in split.levels]
+    else:
+        answers = [f"{sign} {significant(split.cut, 5)}" for sign in "≤>"]
+    answers[split.gap_branch] += when(split.learned_gaps, " or missing")
+    return answers

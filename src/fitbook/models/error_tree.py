@@ -11,9 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fitbook.arrays import Array
 from fitbook.models.base import Fit, Input, Node, Rows
-from fitbook.models.error_splits import Split, best_split
+from fitbook.models.error_splits import Split, answers_to, best_split
 from fitbook.spec.models import ErrorTree
-from fitbook.words import significant, when
 
 
 @dataclass
@@ -77,19 +76,24 @@ class ErrorTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._prune(self.prune * len(truth))
         return self
 
-    def predict_proba(self, X: Any) -> Array:
+    def apply(self, X: Any) -> Array:
+        """The position in `nodes_` of each row's leaf."""
         check_is_fitted(self)
         values = validate_data(self, X, dtype=float, ensure_all_finite="allow-nan", reset=False)
-        shares = np.empty((len(values), len(self.classes_)))
-        waiting = [(self.nodes_[0], np.arange(len(values)))]
+        leaves = np.empty(len(values), dtype=int)
+        waiting = [(0, np.arange(len(values)))]
         while waiting:
-            node, rows = waiting.pop()
-            if node.split is None:
-                shares[rows] = node.counts / node.counts.sum()
+            place, rows = waiting.pop()
+            if (node := self.nodes_[place]).split is None:
+                leaves[rows] = place
             elif len(rows):
                 sides = node.split.branch(values[rows, node.column])
-                waiting += [(self.nodes_[c], rows[sides == n]) for n, c in enumerate(node.children)]
-        return shares
+                waiting += [(c, rows[sides == n]) for n, c in enumerate(node.children)]
+        return leaves
+
+    def predict_proba(self, X: Any) -> Array:
+        leaves, counts = self.apply(X), np.array([node.counts for node in self.nodes_])
+        return np.asarray((counts / counts.sum(axis=1, keepdims=True))[leaves])
 
     def predict(self, X: Any) -> Array:
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -120,6 +124,9 @@ class ErrorTreeFit(Fit):
     def scores(self, values: Array) -> Array:
         return self.estimator.predict_proba(values)
 
+    def leaf_numbers(self, values: Array) -> Array:
+        return self.estimator.apply(values)
+
     def tree(self) -> Node:
         grown, answers, nodes = self.estimator.nodes_, dict[int, str](), dict[int, Node]()
         for branch in grown:
@@ -128,6 +135,7 @@ class ErrorTreeFit(Fit):
                 answers.update(zip(branch.children, said, strict=True))
         for place, branch in reversed(list(enumerate(grown))):
             nodes[place] = Node(
+                number=place,
                 counts=branch.counts,
                 loss=branch.mistakes / grown[0].counts.sum(),
                 answer=answers.get(place, ""),
@@ -135,16 +143,6 @@ class ErrorTreeFit(Fit):
                 children=tuple(nodes[child] for child in branch.children),
             )
         return nodes[0]
-
-
-def answers_to(split: Split, given: Input) -> list[str]:
-    """What leads down each branch, in the data's own names and units."""
-    if split.levels is not None and given.levels:
-        answers = [given.levels[int(code)] for code in split.levels]
-    else:
-        answers = [f"{sign} {significant(split.cut, 5)}" for sign in "≤>"]
-    answers[split.gap_branch] += when(split.learned_gaps, " or missing")
-    return answers
 
 
 def fit(settings: ErrorTree, rows: Rows) -> Fit:

@@ -84,7 +84,7 @@ class LogisticFit(Fit):
             before, rank = best, int((term_of[basis.kept] <= number).sum())
             if df := (rank - len(before.weights)) * sides:
                 start = None if before.separated else before.weights
-                best = maximise(basis.columns[:, :rank], hits, ones, start)
+                best = maximise(basis.columns[:, :rank], hits, ones, start, deviance_only=True)
             steps.append(
                 step(
                     self.encoder.names(term),

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import lu_factor, lu_solve
 
 from fitbook.arrays import Array
 from fitbook.models.basis import CHUNK_ROWS
 
-MOST_STEPS = 100
+MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,33 @@ class Optimum:
     separated: bool
 
 
-def maximise(columns: Array, hits: Array, weights: Array, start: Array | None = None) -> Optimum:
-    """`hits` has a 0/1 column for each class but the reference. `start` may be short of rows."""
+def maximise(
+    columns: Array,
+    hits: Array,
+    weights: Array,
+    start: Array | None = None,
+    *,
+    deviance_only: bool = False,
+) -> Optimum:
+    """`hits` has a 0/1 column for each class but the reference. `start` may be short of rows.
+
+    For the deviance only, a large information matrix is reused while it still gives fast progress.
+    """
     current = np.zeros((columns.shape[1], hits.shape[1]))
     if start is not None:
         current[: len(start)] = start
     logits = columns @ current
     deviance, chances = _deviance(logits, hits, weights)
+    promised, is_stale = np.inf, True
     for _ in range(MOST_STEPS):
         gradient = (columns.T @ ((hits - chances) * weights[:, None])).T.ravel()
-        information = _information(columns, chances, weights)
-        information += np.eye(len(gradient)) * 1e-14 * max(information.diagonal().max(), 1e-6)
-        step = np.linalg.solve(information, gradient)
-        promised = gradient @ step
+        if is_stale:
+            information = _information(columns, chances, weights)
+            information += np.eye(len(gradient)) * 1e-14 * max(information.diagonal().max(), 1e-6)
+            factors = lu_factor(information, check_finite=False)
+        step = lu_solve(factors, gradient, check_finite=False)
+        before, promised = promised, gradient @ step
+        is_stale = not deviance_only or len(gradient) < 50 or promised > before / 5
         step = step.reshape(hits.shape[1], -1).T
         moved = columns @ step
         for _ in range(40):

@@ -17,6 +17,9 @@ from fitbook.words import significant
 class TreeFit(Wrapped):
     has_gaps: Array  # By input.
 
+    def leaf_numbers(self, values: Array) -> Array:
+        return np.asarray(self.estimator.apply(self.encoder(values)))
+
     def tree(self) -> Node:
         grown = self.estimator.tree_
         weights, lefts, rights = (
@@ -44,6 +47,7 @@ class TreeFit(Wrapped):
         nodes: dict[int, Node] = {}
         for node in reversed(range(grown.node_count)):  # Children come after their parents.
             nodes[node] = Node(
+                number=node,
                 counts=grown.value[node, 0] * grown.n_node_samples[node],
                 loss=grown.impurity[node] * weights[node] / weights[0],
                 answer=answers[node],

@@ -1,10 +1,22 @@
 """Drawn blocks to a Quarto document and its figures, for every format and edition."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fitbook.blocks import Block, Bullets, Edge, Figure, Heading, Picture, Prose, Table, Text
+from fitbook.blocks import (
+    Block,
+    Bullets,
+    Edge,
+    Figure,
+    Heading,
+    Margin,
+    Picture,
+    Prose,
+    Table,
+    Text,
+)
 from fitbook.publish import escape, markup
 from fitbook.publish.assets import theme_text
 from fitbook.spec.schema import Spec
@@ -13,7 +25,6 @@ from fitbook.words import when
 HEADER = """\
 ---
 engine: markdown
-from: markdown-tex_math_single_backslash
 html-table-processing: none
 syntax-highlighting: none
 {bibliography}format:
@@ -84,9 +95,10 @@ def write_document(
         logo = f"theme/logo{Path(spec.logo).suffix.lower()}"
         document.sources[logo] = (folder / spec.logo).read_bytes()
     names = name_blocks(blocks)
-    body = [
-        _block(block, name, document, is_key) for block, name in zip(blocks, names, strict=True)
-    ]
+    body, margin = [], 0
+    for block, name in zip(blocks, names, strict=True):
+        margin = block.width if isinstance(block, Margin) else margin
+        body.append(textwrap.indent(_block(block, name, document, is_key), " " * margin))
     heading, theme = _front(spec, title, logo, is_key)
     document.sources |= {f"theme/{name}": text.encode() for name, text in theme.items()}
     document.markdown = (
@@ -104,7 +116,9 @@ def _block(block: Block, name: str, document: Document, is_key: bool) -> str:
 
     match block:
         case Prose():
-            return block.markdown
+            return escape.prose(block.markdown)
+        case Margin():
+            return ""
         case Heading():
             return f"## {escape.markdown(block.text)}"
         case Text():

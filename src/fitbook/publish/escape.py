@@ -25,6 +25,17 @@ def markdown(text: str) -> str:
     return re.sub(special, lambda f: f"{f[1] or ''}&#{ord(f[2] or f[0])};", text)
 
 
+def prose(text: str) -> str:
+    """A lesson's finished Markdown, without the three ways in which Quarto would act on it."""
+    # Three dashes at the margin can open YAML, which can name filters. Rules and underlines have
+    # other spellings.
+    text = re.sub(r"(?m)(\A|^[ \t]*\n)---[ \t]*$", "\n* * *\n", text)
+    text = re.sub(r"(?m)^---(?=[ \t]*$)", "----", text)
+    # A word joiner hides shortcodes, and cells such as {dot}, even within code samples.
+    text = re.sub(r"\{(?=<)(?<=\{\{)(?!<\s*pagebreak\s*>)", "{\u2060", text)
+    return re.sub(r"(```[ \t]*\{)(?=[A-Za-z])", "\\1\u2060", text)
+
+
 def maths(text: str) -> str:
     """For a filled-in value inside a formula."""
     text = re.sub(r"[^\w .,%<−-]|_", " ", printable(text)).replace("−", "-")

@@ -68,6 +68,7 @@ def _slimmed(svg: str) -> dict[str, Any]:
         return re.sub(r"(\.\d\d)\d+(?![\de])", r"\1", text)
 
     svg = re.sub(r'<path class="(?:back|fore)ground"(?:(?!fill=|stroke=)[^>])*/>', "", svg)
+    svg = re.sub(r'<path [^>]* opacity="0"/>', "", svg)  # These only carry tooltips.
     font = re.search(r' font-family="[^"]*"', svg)  # There is only one, so the root can hold it.
     svg = re.sub(r"<[^>]+>", slim, svg).replace("<svg", f"<svg{font[0] if font else ''}", 1)
     width, height = (

@@ -6,7 +6,7 @@ A kind's estimator is in the module of the same name in `fitbook.models`.
 import itertools
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from fitbook.spec.base import Settings, expecting, setting
+from fitbook.spec.base import Label, Settings, expecting, setting
 
 
 class Model(Settings):
@@ -42,7 +42,7 @@ class Model(Settings):
 
 class Weighted(Model):
     class_weight: Annotated[
-        Literal["balanced"] | dict[str, float] | None,
+        Literal["balanced"] | dict[Label, float] | None,
         expecting('"balanced" or a weight for each class, such as { yes = 5, no = 1 }'),
     ] = setting(None, '`"balanced"`, or a table of weights by class.')
 

@@ -103,7 +103,7 @@ class Spec(Settings):
     data: str = setting(..., "CSV, TSV, Excel or Parquet. Paths are relative to the spec.")
     target: Label = setting(..., "The column to predict.")
     features: list[str] | None = setting(None, "Default: every usable column.", min_length=1)
-    classes: dict[str, Label] = setting({}, "Names to show. Labels given one name are merged.")
+    classes: dict[Label, Label] = setting({}, "Names to show. Labels given one name are merged.")
     positive: Label | None = setting(None, "Default: 1, true or yes, or else the rarer class.")
     seed: int = setting(0, "Fixes every random choice.", ge=0, lt=2**32)
     formats: list[Format] = setting(["html"], "What `fitbook build` writes.", min_length=1)

@@ -17,7 +17,9 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def decode(content: bytes) -> str | None:
     """The bytes as text, or None if they are in none of the usual encodings."""
-    best = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    found = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
+    # Its own ranking can put Windows-1252 above valid UTF-8, in a file full of euro signs.
+    best = min(found, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     return None if best is None else str(best)
 
 

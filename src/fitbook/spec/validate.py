@@ -118,6 +118,8 @@ def _tuning(model: Model, key: Key) -> Iterator[Problem]:
         if name not in tunable and not isinstance(model, Imported):
             yield Problem((*key, name), f"cannot be tuned. {suggest(name, tunable)}")
             continue
+        if name in model.model_fields_set:
+            yield Problem((*key, name), f"would override {name}, which is also set. Keep one.")
         if not values:
             yield Problem((*key, name), "needs at least one value.")
         for value in values:

@@ -10,7 +10,7 @@ from fitbook.blocks import Block, Table, Text
 from fitbook.fitting.study import Study
 from fitbook.models.base import Coefficient, Summary
 from fitbook.spec.views import Coefficients
-from fitbook.views.common import able, first_rows, positive_name, sentences
+from fitbook.views.common import MOST_TABLE_ROWS, able, positive_name, sentences
 from fitbook.words import (
     NOT_APPLICABLE,
     count,
@@ -38,19 +38,28 @@ def show(study: Study, view: Coefficients) -> Iterator[Block]:
         header += when(tested, ["Std. error", "z" if found.scale == "log_odds" else "t", "p"])
         header += when(found.scale == "log_odds", ["Odds ratio"]) + when(tested, ["95% interval"])
         ordered = sorted(found.coefficients, key=lambda each: final.order[each.of_class])
+        rest = ""
+        if len(ordered) > MOST_TABLE_ROWS:
+            strongest = sorted(ordered, key=lambda each: -np.nan_to_num(abs(each.statistic or 0)))
+            kept = {id(each) for each in strongest[: MOST_TABLE_ROWS // 2]}
+            which = "with the smallest p-values" if tested else "that come first"
+            rest = (
+                f"Of {len(ordered):,} rows, the {len(kept)} {which} are shown; the CSV "
+                "file has all."
+            )
+            ordered = [each for each in ordered if id(each) in kept]
         rows = []
         for each in ordered:
             of_class = study.data.class_names[final.order[each.of_class]]
             cells = [
-                *when(many, [when(each.term == "(Intercept)", of_class)]),
+                *when(many, [when(rest or each.term == "(Intercept)", of_class)]),
                 each.label,
                 *_cells(each, found),
             ]
             rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
-        shown, rest = first_rows(rows)
         data = pd.DataFrame(coefficient_records(study, name))
         caption = sentences(_caption(study, name, found), _fit(found.figures), rest)
-        yield Table("coefficients", header, shown, data, caption, range(1 + many))
+        yield Table("coefficients", header, rows, data, caption, range(1 + many))
         for note in final.fit.notes:
             yield Text(note.message[0].upper() + note.message[1:], "note")
     yield from lacking

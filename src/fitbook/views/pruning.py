@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.analysis.trees import pruning_path
+from fitbook.analysis.pruning import pruning_path
 from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import Entry, legend
 from fitbook.charts.lines import Series, curves, ringed

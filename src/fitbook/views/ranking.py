@@ -32,7 +32,7 @@ def ranking_figure(
     drawn, two = classes_drawn(study.scored(names[0])), study.data.positive is not None
     if not drawn:
         return Text(
-            f"There is no curve, because {rows_phrase(study)} are all of one class.", "note"
+            f"There is no curve, because only one class is among {rows_phrase(study)}.", "note"
         )
     size, panels, tables = panel_width(len(names), 4, 170), [], []
     for name in names:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.analysis.trees import first_splits
+from fitbook.analysis.splits import first_splits
 from fitbook.blocks import Block, Figure, Table
 from fitbook.charts.rows import bars
 from fitbook.fitting.study import Study

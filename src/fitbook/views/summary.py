@@ -44,7 +44,13 @@ def _headline(study: Study, table: Standings, rivals: list[str]) -> str:
 def _lead(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
     best, metric = rivals[0], study.spec.metric
     has = f"has the best {metric.phrase}," if len(rivals) > 1 else f"has {metric.phrase}"
-    yield f"On {verdict_rows(study)}, {study.label(best)} {has} {decimals(table.scores[best])}."
+    aside = when(
+        next(iter(table.scores)) != best and len(rivals) > 1, " and leaving the baseline aside"
+    )
+    yield (
+        f"On {verdict_rows(study)}{aside}, {study.label(best)} {has} "
+        f"{decimals(table.scores[best])}."
+    )
     if len(rivals) == 1:
         return
     yield f"It {_margin(study, table, best, rivals[1], study.label(rivals[1]))}."

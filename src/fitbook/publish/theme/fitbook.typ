@@ -77,14 +77,16 @@
 
 #let aside(body) = block(above: 0.9em, text(size: 9pt, fill: grey, body))
 
-#let barred(body, fill: none, breakable: false) = block(
-  width: 100%, above: 1.3em, below: 1.3em, fill: fill, stroke: (left: 2pt + accent),
+#let barred(body, fill: none, bar: accent, breakable: false) = block(
+  width: 100%, above: 1.3em, below: 1.3em, fill: fill, stroke: (left: 2pt + bar),
   inset: (x: 10pt, y: if fill == none { 2pt } else { 9pt }), breakable: breakable,
   boxed.update(true) + body + boxed.update(false),
 )
 #let label-line(title, fill: accent, size: 1em) = block(sticky: true, below: 0.8em, text(weight: 600, fill: fill, size: size, title))
 #let verdict(headline, body) = barred(fill: accent.lighten(93%), label-line(headline, size: 12.5pt) + par(body))
-#let callout(body: [], title: "", ..rest) = barred(fill: accent.lighten(93%), label-line(title) + body)
+#let callout(body: [], title: "", icon_color: accent, ..rest) = barred(
+  fill: icon_color.lighten(93%), bar: icon_color, label-line(title, fill: ink) + body,
+)
 #let exercise(title, body) = layout(size => barred(
   breakable: measure(body, width: size.width).height > 7cm, label-line(title) + body,
 ))
@@ -122,11 +124,12 @@
   show heading.where(level: 2): set text(size: 13.5pt)
 
   show figure: set block(breakable: true)
-  show figure: it => block(above: 1.3em, below: 1.5em, width: 100%, {
+  let kinds = (image, table, "quarto-float-fig", "quarto-float-tbl")
+  show selector.or(..kinds.map(kind => figure.where(kind: kind))): it => block(above: 1.3em, below: 1.5em, width: 100%, {
     let caption = if it.caption != none {
       set text(size: 9pt, fill: grey)
       set par(leading: 0.5em)
-      align(left, context [#text(weight: 600, fill: ink)[#it.supplement #it.counter.display(it.numbering).] #it.caption.body])
+      align(center, box(align(left, context [#text(weight: 600, fill: ink)[#it.supplement #it.counter.display(it.numbering).] #it.caption.body])))
     }
     if it.kind in (table, "quarto-float-tbl") {
       block(sticky: true, breakable: false, below: 6pt, width: 100%, caption)
