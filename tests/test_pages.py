@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import fitbook
 from fitbook.blocks import Bullets, Heading, Table, Text
-from fitbook.publish.document import write_document
+from fitbook.publish.document import write_document, write_front
 from fitbook.publish.page import stand_alone
 from fitbook.publish.quarto import find_quarto
 from fitbook.words import printable
@@ -115,18 +115,15 @@ def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_f
     for text in texts:
         table = Table("t", [text], [[text]], b"", text)
         blocks += [Heading(text), Text(text), Text(text, "note"), Bullets([text]), table]
-    document, folder = (
-        write_document(blocks, spec, texts[0], ROOT, False),
-        tmp_path_factory.mktemp("text"),
-    )
-    quarto = find_quarto(print)
-    with (
-        quarto.rendering(document.markdown, document.sources, "html") as html,
-        quarto.rendering(document.markdown, document.sources, "pdf") as pdf,
-        browser.new_page() as page,
-    ):
-        page.set_content(stand_alone(html().decode(), document).decode())
-        (folder / "a.pdf").write_bytes(pdf())
+    front, folder = write_front(spec, texts[0], ROOT, False), tmp_path_factory.mktemp("text")
+    document = write_document(front, blocks, {}, False)
+    for form in ("html", "pdf"):
+        with find_quarto(print).rendering(front.header, front.theme, form) as render:
+            render.feed(document.body)
+            render.release({})
+            (folder / f"a.{form}").write_bytes(render.output())
+    with browser.new_page() as page:
+        page.set_content(stand_alone((folder / "a.html").read_text("utf-8"), document).decode())
         shown, title = squeezed(page.locator("main").text_content()), page.title()
     assert squeezed(title) == squeezed(texts[0])
     printed = squeezed(pdf_text(folder / "a.pdf"))

@@ -3,20 +3,27 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from fitbook import cache
 from fitbook.blocks import Block, Prose
-from fitbook.contents import gather, result_files
+from fitbook.contents import Contents, gathered, result_files
 from fitbook.errors import InputError
 from fitbook.lesson.outline import LABELLED
 from fitbook.project import Project
-from fitbook.publish.document import Document, name_blocks, table_files, write_document
+from fitbook.publish.document import (
+    Document,
+    Front,
+    name_blocks,
+    table_files,
+    write_document,
+    write_front,
+)
 from fitbook.publish.folder import Manifest, refuse_to_lose, replace_folder
 from fitbook.publish.page import stand_alone
-from fitbook.publish.quarto import Quarto, find_quarto
+from fitbook.publish.quarto import find_quarto
 from fitbook.words import suggest, when
 
 FORMATS = ("html", "pdf", "json")
@@ -58,31 +65,7 @@ def build(
         return written
     for edition in editions if not force else ():
         refuse_to_lose(out / edition.name, edition.main_files(pages))
-    quarto = find_quarto(say) if pages else None
-
-    contents = gather(project, pictures=bool(pages))
-    for note in contents.results["notes"]:
-        say(f"Note: {note['message']}")
-    files: dict[Edition, dict[str, bytes]] = {edition: {} for edition in editions}
-    with contextlib.ExitStack() as stack:
-        waits: dict[tuple[Edition, str], Callable[[], bytes]] = {}
-        if quarto:
-            say(f"Rendering {' and '.join(form.upper() for form in pages)}")
-            for edition in editions:
-                blocks = (contents.student or []) if edition.for_students else contents.whole
-                document = _document(project, blocks, edition)
-                files[edition] |= document.sources | {
-                    f"{edition.name}.qmd": document.markdown.encode()
-                }
-                waits |= {(edition, form): _render(stack, quarto, document, form) for form in pages}
-        for edition in editions:
-            if not edition.for_students:
-                files[edition] |= table_files(contents.whole) | result_files(
-                    project, contents.results
-                )
-        for (edition, form), wait in waits.items():
-            files[edition][f"{edition.name}.{form}"] = wait()
-
+    files = _files(project, editions, pages)
     for edition in (
         editions[1:] if not force else ()
     ):  # Or one edition could go out without the other.
@@ -91,6 +74,46 @@ def build(
     project.cache.put(receipt, manifests)
     project.cache.trim()
     return written
+
+
+def _files(
+    project: Project, editions: list[Edition], pages: list[str]
+) -> dict[Edition, dict[str, bytes]]:
+    """Every edition's files. Quarto, the drawing and the fitting all go on at once."""
+    spec, say = project.spec, project.options.say
+    fronts = {
+        e: write_front(spec, project.title, project.folder, e.is_key) for e in editions if pages
+    }
+    files: dict[Edition, dict[str, bytes]] = {edition: {} for edition in editions}
+    with contextlib.ExitStack() as stack:
+        quarto = find_quarto(say) if pages else None
+        renders = [
+            (edition, stack.enter_context(quarto.rendering(front.header, front.theme, form)))
+            for edition, front in fronts.items()
+            for form in pages
+            if quarto
+        ]
+        contents = stack.enter_context(gathered(project, pictures=bool(pages)))
+        for note in contents.results["notes"]:
+            say(f"Note: {note['message']}")
+        documents = {e: _document(project, contents, e, front) for e, front in fronts.items()}
+        if pages:
+            say(f"Rendering {' and '.join(form.upper() for form in pages)}")
+        for edition, render in renders:
+            render.feed(documents[edition].body)
+        for edition in (each for each in editions if not each.for_students):
+            files[edition] |= table_files(contents.whole) | result_files(project, contents.results)
+        for edition, render in renders:
+            render.release(documents[edition].sources)
+        for edition, render in renders:
+            document, output = documents[edition], render.output()
+            files[edition] |= document.sources | {
+                f"{edition.name}.qmd": document.markdown.encode(),
+                f"{edition.name}.{render.form}": output
+                if render.form == "pdf"
+                else stand_alone(output.decode(), document),
+            }
+    return files
 
 
 def _pages(formats: Sequence[str]) -> list[str]:
@@ -133,15 +156,13 @@ def _is_current(manifests: list[Manifest] | None, folders: list[Path]) -> bool:
     )
 
 
-def _document(project: Project, blocks: list[Block], edition: Edition) -> Document:
+def _document(project: Project, contents: Contents, edition: Edition, front: Front) -> Document:
+    blocks = (contents.student or []) if edition.for_students else contents.whole
     prose = "\n".join(block.markdown for block in blocks if isinstance(block, Prose))
     _check_labels(project, blocks, prose, edition)
-    document = write_document(blocks, project.spec, project.title, project.folder, edition.is_key)
     # Only those that this edition shows: an image may be an answer.
-    document.sources |= {
-        copy: path.read_bytes() for copy, path in project.outline.images.items() if copy in prose
-    }
-    return document
+    images = {copy: p.read_bytes() for copy, p in project.outline.images.items() if copy in prose}
+    return write_document(front, blocks, images, edition.is_key)
 
 
 def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Edition) -> None:
@@ -164,10 +185,3 @@ def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Ed
             )
     if mistakes:
         raise InputError("\n".join(mistakes))
-
-
-def _render(
-    stack: contextlib.ExitStack, quarto: Quarto, document: Document, form: str
-) -> Callable[[], bytes]:
-    output = stack.enter_context(quarto.rendering(document.markdown, document.sources, form))
-    return output if form == "pdf" else lambda: stand_alone(output().decode(), document)

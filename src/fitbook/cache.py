@@ -119,6 +119,6 @@ def _code() -> str:
     # A version number does not change between commits, so the source itself is hashed.
     source = hashlib.sha256(repr(versions(REPORTED + UNREPORTED)).encode())
     for path in sorted(Path(__file__).parent.rglob("*.*")):
-        if path.suffix in (".py", ".typ", ".css", ".js", ".html"):
+        if path.suffix in (".py", ".typ", ".css", ".js", ".html", ".lua"):
             source.update(path.read_bytes())
     return source.hexdigest()

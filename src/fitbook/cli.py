@@ -193,14 +193,17 @@ def list_(
 @app.command()
 def setup() -> None:
     """Install Quarto if need be, try it, and say which one is used."""
-    from fitbook.publish.assets import page_assets
+    from fitbook.publish.assets import measuring_fonts, page_assets
     from fitbook.publish.quarto import find_quarto
 
     quarto = find_quarto(say)
     # A shell wrapper answers --version, so only a render shows that Quarto works.
-    with quarto.rendering("Ready.\n", {}, "pdf") as output:
+    with quarto.rendering("", {}, "pdf") as render:
+        render.feed("Ready.")
+        render.release({})
         page_assets()
-        output()
+        measuring_fonts()
+        render.output()
     print(f"Quarto {'.'.join(map(str, quarto.version()))} at {quarto.program}")
 
 

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from fitbook.lesson.numbers import fill
 from fitbook.lesson.outline import Outline, Passage, Slot
 from fitbook.project import Project
 from fitbook.publish import escape
-from fitbook.publish.painter import Painter
+from fitbook.publish.painter import Painter, finished
 from fitbook.spec.views import View
 
 
@@ -25,35 +26,40 @@ class Contents:
     student: list[Block] | None
 
 
-def gather(project: Project, pictures: bool) -> Contents:
-    """Without `pictures`, figures keep their tables and lose their panels."""
+@contextmanager
+def gathered(project: Project, pictures: bool) -> Iterator[Contents]:
+    """The contents, whose pictures are drawn while the block runs.
+
+    Without `pictures`, figures keep their tables and lose their panels.
+    """
     outline, store = project.outline, project.cache
-    keys = {id(slot): _view_key(project, slot.view, pictures) for slot in outline.slots}
+    keys = {slot: _view_key(project, slot.view, pictures) for slot in outline.slots}
     drawn = {key: store.get(key) for key in keys.values()}
-    missing = {keys[id(slot)]: slot.view for slot in outline.slots if drawn[keys[id(slot)]] is None}
+    missing = {key: slot for slot, key in keys.items() if drawn[key] is None}
     with Painter() as painter:
         if missing and pictures:
             painter.start()
         if missing:
-            project.check_views([slot for slot in outline.slots if keys[id(slot)] in missing])
-            _ = [project.of(view.study).study for view in missing.values()]
+            project.check_views(list(missing.values()))
+            _ = [project.of(slot.view.study).study for slot in missing.values()]
             project.options.say("Drawing" if pictures else "Tabulating")
-        started = {
-            key: _start(project, view, painter if pictures else None)
-            for key, view in missing.items()
-        }
-        results = _results(project)
-        others = {name: _results(study) for name, study in project.studies.items()}
-        numbers = _numbers(outline, results | {"studies": others})
-        for key, blocks in started.items():
-            drawn[key] = [_finished(block) for block in blocks]
-            store.put(key, drawn[key])
+        for key, slot in missing.items():
+            drawn[key] = _start(project, slot.view, painter if pictures else None)
+        yield _filled(project, {slot: drawn[key] for slot, key in keys.items()})
+        for key in missing:
+            store.put(key, [_finished(block) for block in drawn[key]])
+
+
+def _filled(project: Project, views: dict[Slot, list[Block]]) -> Contents:
+    outline, results = project.outline, _results(project)
+    others = {name: _results(study) for name, study in project.studies.items()}
+    numbers = _numbers(outline, results | {"studies": others})
 
     def filled(items: Sequence[Slot | Passage | Block]) -> list[Block]:
         blocks: list[Block] = []
         for item in items:
             if isinstance(item, Slot):
-                blocks += dressed(drawn[keys[id(item)]], item.view)
+                blocks += dressed(views[item], item.view)
             elif isinstance(item, Passage):
                 blocks.append(
                     Prose(re.sub("\ue000\\d+\ue001", lambda m: numbers[m[0]], item.markdown))
@@ -133,7 +139,7 @@ def _start(project: Project, view: View, painter: Painter | None) -> list[Block]
 def _finished(block: Block) -> Block:
     if not isinstance(block, Figure):
         return block
-    panels, legends = ([each.result() for each in part] for part in (block.panels, block.legends))
+    panels, legends = (list(map(finished, part)) for part in (block.panels, block.legends))
     return replace(block, panels=panels, legends=legends)
 
 

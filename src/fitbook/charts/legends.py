@@ -7,7 +7,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.charts.panel import Axis, Layer, Panel, marks, panel
-from fitbook.charts.theme import DASHES, INK, colour, hex_code, shape, text_width
+from fitbook.charts.theme import DASHES, INK, colour, hex_code, limit, shape, text_width
 from fitbook.words import printable
 
 WIDEST, LINE = 400, 18
@@ -60,7 +60,9 @@ def legend(entries: Sequence[Entry]) -> Panel:
         columns = dict(zip(("x", "y", "fill", "shape"), zip(*symbols, strict=True), strict=True))
         layers.append(marks("point", columns, filled=True, size=60, opacity=1))
     columns = dict(zip(("x", "y", "text"), zip(*texts, strict=True), strict=True))
-    layers.append(marks("text", columns, align="left", limit=220))
+    layers.append(
+        marks("text", columns, align="left", limit=limit((entry.text for entry in entries), 220))
+    )
     across, down = Axis(None, (0, widest), hidden=True), Axis(None, (y + 8, -8), hidden=True)
     return panel(layers, across, down, (int(widest), int(y + 16)))
 
@@ -73,7 +75,7 @@ def ramp(title: str, colours: Array, low: float = 0) -> Panel:
     label = {"x": low, "y": 0.5, "text": printable(title)}
     layers = [
         marks("rect", cells, strokeWidth=0.5),
-        marks("text", label, align="right", dx=-8, limit=200),
+        marks("text", label, align="right", dx=-8, limit=limit([title], 200)),
     ]
     x = Axis(None, (low, 1), ticks=(low, (low + 1) / 2, 1), format=".2~f")
     return panel(layers, x, Axis(None, (0, 1), hidden=True), (width, 10))

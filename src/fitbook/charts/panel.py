@@ -17,7 +17,7 @@ import altair as alt
 import numpy as np
 from altair.utils.schemapi import debug_mode
 
-from fitbook.charts.theme import CONFIG, FONT_SIZE, text_width
+from fitbook.charts.theme import CONFIG, FONT_SIZE, limit, text_width
 from fitbook.words import printable, when
 
 Records = list[dict[str, Any]]
@@ -68,7 +68,7 @@ class Axis:
         scale |= {"type": "log"} if self.log else {"zero": False}
         axis: dict[str, Any] = {
             "grid": self.grid,
-            "titleLimit": length + 50,
+            "titleLimit": limit([self.title or ""], length + 50),
             "labelOverlap": "greedy",
         }
         axis["title"] = self.title and title_text(self.title)
@@ -78,12 +78,12 @@ class Axis:
             axis |= {
                 "ticks": False,
                 "labelPadding": 5,
-                "labelLimit": 150,
+                "labelLimit": limit(self.names, 150),
                 "labelFontSize": FONT_SIZE,
             }
             axis["tickCount"] = len(self.names)
             if field == "x" and max(map(text_width, self.names)) > length / len(self.names) + 4:
-                axis |= {"labelAngle": -45, "labelLimit": 90}
+                axis |= {"labelAngle": -45, "labelLimit": limit(self.names, 90)}
             axis["labelOverlap"] = length / len(self.names) < 11
         elif self.ticks is not None:
             axis |= {"values": list(self.ticks), "tickCount": len(self.ticks), "labelSeparation": 4}
@@ -155,7 +155,11 @@ def panel(
     subtitle: str = "",
 ) -> Panel:
     layers = list(layers)
-    heading = {"text": title_text(title), "limit": size[0] + 20, "subtitle": title_text(subtitle)}
+    heading = {
+        "text": title_text(title),
+        "limit": limit([title, subtitle], size[0] + 20, 14),
+        "subtitle": title_text(subtitle),
+    }
     with debug_mode(False):  # The tests validate every chart; doing so here would double the time.
         chart = alt.LayerChart(
             layer=[layer.chart for layer in layers],

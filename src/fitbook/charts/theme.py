@@ -1,5 +1,6 @@
 """Colours, shapes, type and sizes."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ CONFIG: dict[str, Any] = {
         "labelFontSize": 11, "labelColor": "#4a5058", "titleFontSize": FONT_SIZE,
         "titleFontWeight": 400, "titleColor": INK, "titlePadding": 5, "domainColor": "#9aa1a9",
         "tickColor": "#9aa1a9", "tickSize": 3, "gridColor": "#e9ebee", "labelFlush": False,
+        "labelLimit": 0,
     },
     "text": {"fontSize": FONT_SIZE, "color": INK},
 }  # fmt: skip
@@ -59,6 +61,11 @@ def panel_width(panels: int, across: int, most: int = 290, margin: int = 62) -> 
     """The plot width at which the panels fill the page in even rows of at most `across`."""
     rows = -(-max(panels, 1) // across)
     return min(most, PAGE_WIDTH // -(-max(panels, 1) // rows) - margin)
+
+
+def limit(texts: Iterable[str], most: float, size: float = FONT_SIZE) -> float:
+    """The width at which Vega is to cut texts short, or 0 for none: it is slow to measure them."""
+    return most if any(1.15 * text_width(text, size) > most for text in texts) else 0
 
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:

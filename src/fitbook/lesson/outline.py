@@ -14,7 +14,7 @@ from fitbook.spec.views import VIEWS, View
 LABELLED = "fig|tbl|eq|nte|tip|imp|wrn|cau|thm|lem|cor|prp|def|exm"  # Prefixes of labels.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slot:
     """A view, and where it was asked for."""
 

@@ -3,8 +3,11 @@
 import base64
 import gzip
 import io
+import tempfile
+from collections.abc import Iterable
 from importlib import metadata, util
 from pathlib import Path
+from typing import Any
 
 from fitbook import cache
 
@@ -40,6 +43,18 @@ def page_assets() -> tuple[str, str]:
     return store.fetch(key, lambda: ("".join(map(_font_face, FACES)), _vega()))
 
 
+def measuring_fonts() -> Path:
+    """A folder with the font less its layout tables, which vl-convert parses for every label."""
+    folder = cache.home() / "assets" / "fonts"
+    for path in (folder / f"{face}.ttf" for face in ("Regular", "Semibold")):
+        if not path.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+                file.write(_subset(path.stem, range(0x2700), layout_features=[]))
+            Path(file.name).replace(path)
+    return folder
+
+
 def _vega() -> str:
     import vl_convert
 
@@ -47,14 +62,19 @@ def _vega() -> str:
 
 
 def _font_face(face: str) -> str:
+    font = _subset(face, LETTERS, flavor="woff", layout_features=["kern"])
+    source = f"url(data:font/woff;base64,{base64.b64encode(font).decode()})"
+    return f'@font-face{{font-family:"Source Sans Pro";{FACES[face]};src:{source}}}'
+
+
+def _subset(face: str, letters: Iterable[int], **settings: Any) -> bytes:
     from fontTools import subset
 
-    options = subset.Options(hinting=False, flavor="woff", layout_features=["kern"], name_IDs=["*"])
+    options = subset.Options(hinting=False, name_IDs=["*"], **settings)
     options.drop_tables += ["SVG ", "DSIG"]
     font, file = subset.load_font(FONTS / f"SourceSansPro-{face}.ttf", options), io.BytesIO()
     subsetter = subset.Subsetter(options)
-    subsetter.populate(unicodes=LETTERS)
+    subsetter.populate(unicodes=letters)
     subsetter.subset(font)
     subset.save_font(font, file, options)
-    source = f"url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})"
-    return f'@font-face{{font-family:"Source Sans Pro";{FACES[face]};src:{source}}}'
+    return file.getvalue()

@@ -2,8 +2,11 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from fitbook.blocks import (
     Block,
@@ -19,11 +22,11 @@ from fitbook.blocks import (
 )
 from fitbook.publish import escape, markup
 from fitbook.publish.assets import theme_text
+from fitbook.publish.painter import finished
 from fitbook.spec.schema import Spec
 from fitbook.words import when
 
 HEADER = """\
----
 engine: markdown
 html-table-processing: none
 syntax-highlighting: none
@@ -41,17 +44,39 @@ syntax-highlighting: none
     shift-heading-level-by: 0
     citeproc: true
     wrap: none
----
 """
 
 
-@dataclass
-class Document:
-    """Files by their paths within the report's folder."""
+@dataclass(frozen=True)
+class Front:
+    """What the spec alone settles, so that Quarto can start on it."""
 
-    markdown: str = ""
-    sources: dict[str, bytes] = field(default_factory=dict)
-    pictures: dict[str, Picture] = field(default_factory=dict)
+    header: str
+    title_block: str
+    theme: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Document:
+    """Files go by their paths within the report's folder. Pictures may still be on their way."""
+
+    front: Front
+    body: str
+    drawings: dict[str, Picture | Future[Picture]]
+    images: dict[str, bytes]
+
+    @property
+    def markdown(self) -> str:
+        return f"---\n{self.front.header}---\n\n{self.body}\n"
+
+    @cached_property
+    def pictures(self) -> dict[str, Picture]:
+        return {path: finished(each) for path, each in self.drawings.items()}
+
+    @cached_property
+    def sources(self) -> dict[str, bytes]:
+        drawn = {path: picture.svg.encode() for path, picture in self.pictures.items()}
+        return self.front.theme | self.images | drawn
 
 
 def name_blocks(blocks: Sequence[Block]) -> list[str]:
@@ -81,38 +106,20 @@ def table_files(blocks: Sequence[Block]) -> dict[str, bytes]:
 
 
 def write_document(
-    blocks: Sequence[Block], spec: Spec, title: str, folder: Path, is_key: bool
+    front: Front, blocks: Sequence[Block], images: dict[str, bytes], is_key: bool
 ) -> Document:
-    """`folder` is where the spec's logo and bibliography are found."""
-    document, bibliography, logo = Document(), "", ""
-    if spec.bibliography:
-        path = f"theme/references{Path(spec.bibliography).suffix.lower()}"
-        document.sources[path], bibliography = (
-            (folder / spec.bibliography).read_bytes(),
-            f"bibliography: {path}\n",
-        )
-    if spec.logo:
-        logo = f"theme/logo{Path(spec.logo).suffix.lower()}"
-        document.sources[logo] = (folder / spec.logo).read_bytes()
-    names = name_blocks(blocks)
-    body, margin = [], 0
-    for block, name in zip(blocks, names, strict=True):
+    body, margin, drawings = [front.title_block], 0, dict[str, Any]()
+    for block, name in zip(blocks, name_blocks(blocks), strict=True):
         margin = block.width if isinstance(block, Margin) else margin
-        body.append(textwrap.indent(_block(block, name, document, is_key), " " * margin))
-    heading, theme = _front(spec, title, logo, is_key)
-    document.sources |= {f"theme/{name}": text.encode() for name, text in theme.items()}
-    document.markdown = (
-        "\n\n".join([HEADER.format(bibliography=bibliography), heading, *body]) + "\n"
-    )
-    return document
+        body.append(textwrap.indent(_block(block, name, drawings, is_key), " " * margin))
+    return Document(front, "\n\n".join(body), drawings, images)
 
 
-def _block(block: Block, name: str, document: Document, is_key: bool) -> str:
-    def images(pictures: Sequence[Picture], part: str) -> list[markup.Image]:
+def _block(block: Block, name: str, drawings: dict[str, Any], is_key: bool) -> str:
+    def images(pictures: Sequence[Any], part: str) -> list[str]:
         paths = [f"figures/{name}.{part}{n}.svg" for n in range(1, len(pictures) + 1)]
-        document.pictures.update(zip(paths, pictures, strict=True))
-        document.sources.update({path: document.pictures[path].svg.encode() for path in paths})
-        return [(path, document.pictures[path].width) for path in paths]
+        drawings.update(zip(paths, pictures, strict=True))
+        return paths
 
     match block:
         case Prose():
@@ -137,8 +144,18 @@ def _block(block: Block, name: str, document: Document, is_key: bool) -> str:
     return f"::: {{#{name}}}\n{content}\n\n[{escape.markdown(block.caption)}]{{.words}}\n:::"
 
 
-def _front(spec: Spec, title: str, logo: str, is_key: bool) -> tuple[str, dict[str, str]]:
-    """The HTML title block, and the theme's files."""
+def write_front(spec: Spec, title: str, folder: Path, is_key: bool) -> Front:
+    """`folder` is where the spec's logo and bibliography are found."""
+    copies, bibliography, logo = {}, "", ""
+    if spec.bibliography:
+        path = f"theme/references{Path(spec.bibliography).suffix.lower()}"
+        copies[path], bibliography = (
+            (folder / spec.bibliography).read_bytes(),
+            f"bibliography: {path}\n",
+        )
+    if spec.logo:
+        logo = f"theme/logo{Path(spec.logo).suffix.lower()}"
+        copies[logo] = (folder / spec.logo).read_bytes()
     lines = {
         "course": spec.course or "",
         "title": title,
@@ -162,4 +179,8 @@ def _front(spec: Spec, title: str, logo: str, is_key: bool) -> tuple[str, dict[s
         "fitbook.typ": f'#let accent = rgb("{spec.accent}")\n{theme_text("fitbook.typ")}',
         "typst-show.typ": f'#import "theme/fitbook.typ": *\n#show: report.with({arguments})\n',
     }
-    return f"```{{=html}}\n<header>{heading}</header>\n```", theme
+    return Front(
+        HEADER.format(bibliography=bibliography),
+        f"```{{=html}}\n<header>{heading}</header>\n```",
+        copies | {f"theme/{name}": text.encode() for name, text in theme.items()},
+    )

@@ -6,8 +6,6 @@ from fitbook.blocks import Edge, Table, Text
 from fitbook.publish import escape
 from fitbook.words import when
 
-Image = tuple[str, float]  # A path, and a width in pixels.
-
 
 def both(html: str, typst: str) -> str:
     return f"```{{=html}}\n{html}\n```\n\n```{{=typst}}\n{typst}\n```"
@@ -17,20 +15,15 @@ def array(items: Iterable[str]) -> str:
     return f"({''.join(f'{item}, ' for item in items)})"
 
 
-def figure(panels: list[Image], legends: list[Image], alt: str) -> str:
-    def row(images: list[Image], kind: str, text: str) -> str:
-        tags = "".join(f'<img class="chart" src="{path}" alt="{text}">' for path, _ in images)
+def figure(panels: list[str], legends: list[str], alt: str) -> str:
+    def row(images: list[str], kind: str, text: str) -> str:
+        tags = "".join(f'<img class="chart" src="{path}" alt="{text}">' for path in images)
         return when(images, f'<div class="{kind}">{tags}</div>')
 
-    def images(found: list[Image]) -> str:
-        return array(
-            f'(image("{path}", width: 100%, alt: {escape.typst(alt)}), {width:g})'
-            for path, width in found
-        )
-
+    drawn, keys = (array(map(escape.typst, paths)) for paths in (panels, legends))
     return both(
         row(legends, "legends", "Key") + row(panels, "panels", escape.html(alt)),
-        f"#panels({images(panels)}, legends: {images(legends)})",
+        f"#panels({drawn}, {keys}, {escape.typst(alt)})",
     )
 
 

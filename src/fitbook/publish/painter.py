@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from fitbook.blocks import Picture
 from fitbook.errors import FitbookError
-from fitbook.publish.assets import FONTS
+from fitbook.publish.assets import measuring_fonts
 
 _WARM_UP = {"data": {"values": [{"x": 1}]}, "mark": "point", "encoding": {"x": {"field": "x"}}}
 
@@ -43,6 +43,10 @@ class Painter:
 
     def draw(self, vega_lite: str) -> Future[Picture]:
         return self._line.submit(_ask, self.start(), vega_lite)
+
+
+def finished(drawing: Picture | Future[Picture]) -> Picture:
+    return drawing if isinstance(drawing, Picture) else drawing.result()
 
 
 def _ask(process: subprocess.Popen[bytes], vega_lite: str) -> Picture:
@@ -80,7 +84,7 @@ def _slimmed(svg: str) -> dict[str, Any]:
 def _serve() -> None:
     import vl_convert
 
-    vl_convert.register_font_directory(str(FONTS))
+    vl_convert.register_font_directory(str(measuring_fonts()))
     vl_convert.vegalite_to_svg(_WARM_UP)
     for line in sys.stdin:
         try:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from fitbook import cache
 from fitbook.errors import FitbookError, InputError
-from fitbook.publish.assets import FONTS
+from fitbook.publish.assets import FONTS, theme_text
 
 OLDEST = (1, 9)
 WANTED = "quarto >=1.9,<2"
@@ -22,6 +22,12 @@ BY_HAND = (
     "Install Quarto 1.9 or later from https://quarto.org/docs/get-started/ and put it on PATH or "
     "in QUARTO_PATH, or run `fitbook setup` when online. `--to json` needs no Quarto."
 )
+LOG = "output.log"
+FILTERS = """\
+filters:
+  - { at: post-ast, path: feed.lua }
+  - { at: post-finalize, path: wait.lua }
+"""
 WRITERS = {"html": "html", "pdf": "typst"}
 
 
@@ -66,33 +72,57 @@ class Quarto:
         return tuple(map(int, re.findall(r"\d+", run.stdout)[:3]))
 
     @contextlib.contextmanager
-    def rendering(
-        self, markdown: str, sources: dict[str, bytes], form: str
-    ) -> Iterator[Callable[[], bytes]]:
-        """Start a render, and give a function that waits for its output.
+    def rendering(self, header: str, theme: dict[str, bytes], form: str) -> Iterator["Render"]:
+        """Start Quarto on a document whose body is still to come. `header` is its YAML.
 
         It runs in a folder of its own, out of reach of any Quarto project around the report,
         whose scripts Quarto would run.
         """
         with tempfile.TemporaryDirectory(prefix="fitbook-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            for path, content in (sources | {"report.qmd": markdown.encode()}).items():
-                (folder / path).parent.mkdir(exist_ok=True)
-                (folder / path).write_bytes(content)
+            files = {name: theme_text(name).encode() for name in ("feed.lua", "wait.lua")}
+            _write(folder, theme | files | {"report.qmd": f"---\n{header}{FILTERS}---\n".encode()})
             command = [str(self.program), "render", "report.qmd", "--to", WRITERS[form]]
             with _running(command, folder, self.environment()) as process:
+                yield Render(process, folder, form)
 
-                def output() -> bytes:
-                    log = process.communicate()[0].decode(errors="replace")
-                    if process.returncode or not (folder / f"report.{form}").is_file():
-                        raise _failure(log, form)
-                    if missing := re.findall(r"citation (\S+) not found", log):
-                        raise InputError(
-                            f"The bibliography has no entry for @{', @'.join(missing)}."
-                        )
-                    return (folder / f"report.{form}").read_bytes()
 
-                yield output
+@dataclass(frozen=True)
+class Render:
+    process: subprocess.Popen[bytes]
+    folder: Path
+    form: str
+
+    def feed(self, body: str) -> None:
+        assert self.process.stdin
+        content = f"{body}\n".encode()
+        with contextlib.suppress(OSError):  # If Quarto has stopped, `output` says why.
+            self.process.stdin.write(b"%d\n%b" % (len(content), content))
+            self.process.stdin.flush()
+
+    def release(self, figures: dict[str, bytes]) -> None:
+        assert self.process.stdin
+        _write(self.folder, figures)
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+
+    def output(self) -> bytes:
+        self.process.wait()
+        log, path = (
+            (self.folder / LOG).read_text("utf-8", "replace"),
+            self.folder / f"report.{self.form}",
+        )
+        if self.process.returncode or not path.is_file():
+            raise _failure(log, self.form)
+        if missing := re.findall(r"citation (\S+) not found", log):
+            raise InputError(f"The bibliography has no entry for @{', @'.join(missing)}.")
+        return path.read_bytes()
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_bytes(content)
 
 
 def find_quarto(say: Callable[[str], None]) -> Quarto:
@@ -132,8 +162,9 @@ def _own_quarto(say: Callable[[str], None]) -> Quarto:
             shutil.rmtree(prefix, ignore_errors=True)
             command = [sys.executable, "-P", "-m", "fitbook.publish.install", WANTED, str(prefix)]
             with _running(command, prefix.parent, dict(os.environ)) as process:
-                reason = process.communicate()[0].decode(errors="replace").strip()
+                process.wait()
             if process.returncode:
+                reason = (prefix.parent / LOG).read_text("utf-8", "replace").strip()
                 raise FitbookError(f"Quarto could not be fetched: {reason}\n{BY_HAND}")
             ready.touch()
     return quarto
@@ -143,11 +174,19 @@ def _own_quarto(say: Callable[[str], None]) -> Quarto:
 def _running(
     command: list[str], folder: Path, variables: dict[str, str]
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """A process that, with all its children, does not outlive the block."""
-    with subprocess.Popen(
-        command, cwd=folder, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT, start_new_session=True,
-    ) as process:  # fmt: skip
+    """A process that, with all its children, does not outlive the block. It logs in `folder`."""
+    with (
+        (folder / LOG).open("wb") as log,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env=variables,
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        ) as process,
+    ):
         try:
             yield process
         finally:

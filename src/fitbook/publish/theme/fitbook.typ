@@ -12,7 +12,12 @@
 #let reach(width, body) = align(center, block(width: narrowest(), pad(x: (narrowest() - width) / 2, body)))
 
 // A figure may break between its rows of panels, rather than leave half a page empty.
-#let panels(images, legends: ()) = context {
+#let panels(paths, keys, alt) = context {
+  let drawing(path, alt) = {
+    let width = read("../" + path).match(regex(" width=\"([\\d.]+)\"")).captures.first()
+    (image("../" + path, width: 100%, alt: alt), float(width))
+  }
+  let (images, legends) = (paths.map(path => drawing(path, alt)), keys.map(path => drawing(path, "Key")))
   let cell = calc.max(..images.map(each => each.at(1))) * pixel
   // Shrinking a little is better than leaving one panel alone on a row.
   let across = calc.clamp(calc.floor(widest() * 1.12 / cell), 1, images.len())
