@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 from pathlib import Path
@@ -213,6 +214,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Imports make millions of objects and no garbage. Searching them costs a tenth of a build.
     gc.set_threshold(200_000, 20, 100)
+    # Fits use BLAS on one thread, and its idle threads would spin while Quarto needs the core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except FitbookError as error:

@@ -37,10 +37,10 @@ def gathered(project: Project, pictures: bool) -> Iterator[Contents]:
     drawn = {key: store.get(key) for key in keys.values()}
     missing = {key: slot for slot, key in keys.items() if drawn[key] is None}
     with Painter() as painter:
-        if missing and pictures:
-            painter.start()
         if missing:
             project.check_views(list(missing.values()))
+            if pictures:  # Not sooner: Quarto is starting on the other core.
+                painter.start()
             _ = [project.of(slot.view.study).study for slot in missing.values()]
             project.options.say("Drawing" if pictures else "Tabulating")
         for key, slot in missing.items():
