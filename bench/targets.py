@@ -16,6 +16,7 @@ import pandas as pd
 from tables import table
 
 import fitbook
+from fitbook.dataset.assemble import load_dataset
 from fitbook.publish.quarto import find_quarto
 
 BENCH = Path(__file__).parent.resolve()
@@ -120,7 +121,7 @@ def large():
         return run
 
     reads = (
-        timed(lambda: fitbook.load("million.toml").dataset),
+        timed(lambda: load_dataset(fitbook.load("million.toml").spec, Path())),
         timed(lambda: pd.read_csv("million.csv")),
     )
     row("Reading and typing those rows", *medians(*reads), "`read_csv`", "2.5")

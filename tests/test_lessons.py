@@ -275,7 +275,8 @@ def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
     run("build", ROOT / "specs" / f"{name}.toml", "--key", "--out", tmp_path)
     lesson = (ROOT / "specs" / f"{name}.md").read_text("utf-8")
     answers = [
-        re.search(r"[a-z]+( [a-z]+){3}", answer)[0] for answer in lesson.split("::: {.answer}")[1:]
+        max(re.findall(r"[a-z]+(?: [a-z]+)+", answer.partition(":::")[0]), key=len)
+        for answer in lesson.split("::: {.answer}")[1:]
     ]
     key, student = (
         pdf_text(tmp_path / f"{name}-key" / f"{name}-key.pdf"),

@@ -147,6 +147,13 @@ def test_a_codebook_sheet_is_not_taken_for_the_table(tmp_path):
     assert_same_as_clean(fit(data=str(tmp_path / "a.xlsx")))
 
 
+@pytest.mark.parametrize("extra", [",9", ""])
+def test_a_ragged_row_is_named_in_a_file_large_enough_to_parse_in_parallel(tmp_path, extra):
+    lines = CSV.splitlines()[:1] + CSV.splitlines()[1:] * 5000
+    lines[200_001] = lines[200_001] + extra if extra else "1,2"
+    assert "row 200002 " in read(tmp_path, "\n".join(lines), how=refusal)
+
+
 def test_an_ambiguous_decimal_mark_is_asked_about(tmp_path):
     frame = CLEAN[["soil", "result"]].assign(mass=[f"{1000 + 7 * n:,}" for n in range(80)])
     assert "decimal =" in read(tmp_path, frame.to_csv(index=False, sep=";"), how=refusal)

@@ -5,7 +5,9 @@ import io
 import itertools
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,24 +28,49 @@ from fitbook.spec.schema import Read
 from fitbook.words import count, loose
 
 SEPARATORS = (",", ";", "\t", "|", " ")
-SAMPLE_CELLS = 20_000
+SAMPLE_CELLS = 6000
 csv.field_size_limit(2**31 - 1)
 
 
+@dataclass(frozen=True)
+class _Body:
+    """The lines under the header."""
+
+    source: str
+    content: bytes
+    start: int
+    first_row: int
+    separator: str
+    path: Path | None  # From a path, pandas can parse on several cores.
+
+    def stream(self) -> io.BytesIO:
+        stream = io.BytesIO(self.content)
+        stream.seek(self.start)
+        return stream
+
+    def records(self) -> Iterator[list[str]]:
+        return _records(self.stream(), self.separator)
+
+    def count(self, text: str) -> int:
+        return self.content.count(text.encode(), self.start)
+
+
 def read_delimited(
-    source: str, content: bytes, read: Read, target: str, as_text: Collection[str]
+    source: str,
+    content: bytes,
+    path: Path | None,
+    read: Read,
+    target: str,
+    as_text: Collection[str],
 ) -> Sheet:
     """The table in UTF-8 `content`. Columns whose loose names are in `as_text` stay text."""
     separator, above, header = _find_header(source, content, read, target)
-    stream = io.BytesIO(content)
-    first_line = above + (read.names is None)
-    for _ in range(first_line):
+    stream, first_row = io.BytesIO(content), above + (read.names is None) + 1
+    # A header cell may hold line breaks.
+    for _ in range(first_row - 1 + (0 if read.names else "".join(header).count("\n"))):
         stream.readline()
-    if read.names is None:  # A header cell may hold line breaks.
-        for _ in range("".join(header).count("\n")):
-            stream.readline()
-    body = stream.read()
-    sample = list(itertools.islice(_records(body, separator), max(SAMPLE_CELLS // len(header), 50)))
+    body = _Body(source, content, stream.tell(), first_row, separator, path)
+    sample = list(itertools.islice(body.records(), max(SAMPLE_CELLS // len(header), 50)))
     sample = [row for row in sample if any(cell.strip() for cell in row)]
     if not sample:
         raise InputError(f"{source}: has no rows under its header.")
@@ -64,7 +91,7 @@ def read_delimited(
         for place, (name, cells) in enumerate(zip(names, seen, strict=False))
         if loose(name) not in as_text and _is_plain(cells, decimal)
     ]
-    columns = _parse(source, body, separator, len(names), plain, decimal, first_line)
+    columns = _parse(body, len(names), plain, decimal)
     size = len(columns[0].codes if isinstance(columns[0], Text) else columns[0])
     skipped = [line for line in content[:100_000].split(b"\n")[:above] if line.strip(b",;\t| ")]
     message = f"Skipped {count(len(skipped), 'line')} above the header of {source}."
@@ -72,16 +99,16 @@ def read_delimited(
         source,
         names,
         columns,
-        rows=np.arange(size) + first_line + 1,
+        rows=np.arange(size) + first_row,
         decimal=decimal,
         na_among_numbers=any("NA" in seen[place] for place in plain),
-        na_is_bare=b'"NA"' not in body and _quotes_all_text(body, separator),
+        na_is_bare=_quotes_all_text(body) and b'"NA"' not in content,
         notes=(Note("lines-skipped", message),) if skipped else (),
     )
 
 
-def _records(content: bytes, separator: str) -> Iterator[list[str]]:
-    lines: Iterator[str] = (line.decode() for line in io.BytesIO(content))
+def _records(encoded: Iterable[bytes], separator: str) -> Iterator[list[str]]:
+    lines: Iterator[str] = (line.decode() for line in encoded)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -95,7 +122,7 @@ def _find_header(
     lines = list(itertools.islice(io.BytesIO(content), HEADER_SEARCH_ROWS))
     if read.names is not None:
         first = next((line for line in lines if line.strip()), b"")
-        rows = {each: next(_records(first, each), []) for each in separators}
+        rows = {each: next(_records([first], each), []) for each in separators}
         best = min(rows, key=lambda each: abs(len(rows[each]) - len(read.names or ())))
         return best, int(is_header(rows[best], target)), read.names
 
@@ -106,7 +133,7 @@ def _find_header(
         if separator == " " and found:
             break
         for above in range(len(lines)):
-            rows_here = _records(b"".join(lines[above : above + 20]), separator)
+            rows_here = _records(lines[above : above + 20], separator)
             cells = next(rows_here, [])
             tried += [cells] if separator != " " or not any(len(row) > 1 for row in tried) else []
             if is_header(cells, target):
@@ -129,29 +156,28 @@ def _is_plain(cells: list[str], decimal: str | None) -> bool:
     return bool(known) and all(map(PLAIN[decimal or "."].fullmatch, known))
 
 
-def _quotes_all_text(body: bytes, separator: str) -> bool:
-    head = body[:20_000].rpartition(b"\n")[0].decode(errors="ignore")
-    bare = re.split(f"[\n{re.escape(separator)}]", re.sub(r'"[^"]*"', "", head))
+def _quotes_all_text(body: _Body) -> bool:
+    head = body.stream().read(20_000).rpartition(b"\n")[0].decode(errors="ignore")
+    bare = re.split(f"[\n{re.escape(body.separator)}]", re.sub(r'"[^"]*"', "", head))
     words = {cell for cell in bare if re.match(r"[^\W\d]", cell)}
     return '"' in head and words <= {"NA", "TRUE", "FALSE", "Inf", "NaN"}
 
 
-def _parse(
-    source: str,
-    body: bytes,
-    separator: str,
-    width: int,
-    plain: list[int],
-    decimal: str | None,
-    first_line: int,
-) -> list[Cells]:
+def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> list[Cells]:
+    has_quotes = body.content.find(b'"', body.start) >= 0
+    above = body.content[: body.start]
+    by_path = body.path if b'"' not in above or above.count(b"\n") == 1 else None
+
     def parse(numbers: list[int], **options: Any) -> pd.DataFrame:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("error", pd.errors.ParserWarning)
             return pd.read_csv(
-                io.BytesIO(body),
-                sep=r"\s+" if separator == " " else separator,
+                by_path or body.stream(),
+                skiprows=above.count(b"\n") if by_path else 0,
+                compression=None,
+                header=None,
+                sep=r"\s+" if body.separator == " " else body.separator,
                 names=range(width),
                 index_col=False,
                 dtype={place: object for place in range(width) if place not in numbers},
@@ -166,16 +192,18 @@ def _parse(
     try:
         frame = parse(plain)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
-        _refuse_ragged_rows(source, body, separator, width, first_line)
+        _refuse_ragged_rows(body, width)
         try:  # The surplus cells are all empty.
             frame = parse(plain, usecols=range(width))
         except ValueError as error:
-            raise InputError(f"{source}: cannot be read as a table: {error}") from None
+            raise InputError(f"{body.source}: cannot be read as a table: {error}") from None
     # pandas pads a short row and lets an open quote swallow lines. Look only if either may be so.
-    lines = body.count(b"\n") + (not body.endswith(b"\n"))
-    full = b'"' not in body and body.count(separator.encode()) == lines * (width - 1)
-    if len(frame) != lines or (not full and frame[width - 1].isna().any()):
-        _refuse_ragged_rows(source, body, separator, width, first_line)
+    swallowed = has_quotes and len(frame) != body.count("\n") + (not body.content.endswith(b"\n"))
+    if swallowed or (
+        frame[width - 1].isna().any()
+        and (has_quotes or body.count(body.separator) != len(frame) * (width - 1))
+    ):
+        _refuse_ragged_rows(body, width)
 
     if late_text := [place for place in plain if frame[place].dtype.kind not in "iuf"]:
         frame[late_text] = parse([], usecols=late_text)
@@ -187,10 +215,9 @@ def _parse(
     ]
 
 
-def _refuse_ragged_rows(
-    source: str, body: bytes, separator: str, width: int, first_line: int
-) -> None:
-    for number, row in enumerate(_records(body, separator), first_line + 1):
+def _refuse_ragged_rows(body: _Body, width: int) -> None:
+    source, separator = body.source, body.separator
+    for number, row in enumerate(body.records(), body.first_row):
         if len(row) < width and any(map(str.strip, row)):
             mend = "Complete the row or remove it."
         elif len(row) > width and any(map(str.strip, row[width:])):

@@ -43,7 +43,7 @@ def read_sheet(
     elif data.suffix.lower() in (".parquet", ".pq"):
         sheet = _read_parquet(data, read)
     else:
-        sheet = read_delimited(data.name, _read_utf8(data, read), read, target, as_text)
+        sheet = read_delimited(data.name, *_read_utf8(data, read), read, target, as_text)
 
     empty = [gaps(cells) for cells in sheet.columns]
     kept = [n for n, name in enumerate(sheet.names) if name or not empty[n].all()]
@@ -69,15 +69,11 @@ def _without(cells: Cells, marks: set[str], numbers: tuple[float, ...]) -> Cells
     return cells.renamed(["" if value in marks else value for value in cells.values])
 
 
-def _read_utf8(path: Path, read: Read) -> bytes:
+def _read_utf8(path: Path, read: Read) -> tuple[bytes, Path | None]:
+    """The text with plain line ends, and the path again if the file holds just that."""
+    is_packed = path.suffix.lower() == ".gz"
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            chunks, size = [], 0
-            while chunk := file.read(2**26):
-                chunks.append(chunk)
-                if (size := size + len(chunk)) > limits.FILE_BYTES:
-                    raise InputError(f"{path.name}: unpacks to more than the limit of 2 GiB.")
-        content = b"".join(chunks)
+        content = _unpacked(path) if is_packed else path.read_bytes()
         text = content.decode(read.encoding) if read.encoding else decode(content)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path.name}: cannot be read: {error}") from None
@@ -94,8 +90,21 @@ def _read_utf8(path: Path, read: Read) -> bytes:
             f"{path.name}: line {line} holds a NUL byte. Remove it or, if the file is not UTF-8, "
             "set [read] encoding."
         )
-    content = text.removeprefix("\ufeff").rstrip("\x1a").encode()
-    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+    text = text.removeprefix("\ufeff").rstrip("\x1a")
+    plain = content if text.isascii() and len(text) == len(content) else text.encode()
+    if b"\r" in plain:
+        plain = plain.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return plain, path if plain == content and not is_packed else None
+
+
+def _unpacked(path: Path) -> bytes:
+    chunks, size = [], 0
+    with gzip.open(path) as file:
+        while chunk := file.read(2**26):
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > limits.FILE_BYTES:
+                raise InputError(f"{path.name}: unpacks to more than the limit of 2 GiB.")
+    return b"".join(chunks)
 
 
 def _read_parquet(path: Path, read: Read) -> Sheet:

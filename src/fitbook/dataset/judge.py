@@ -20,16 +20,16 @@ def unusable(name: str, cells: Cells, train: Array, truth: Array) -> str | None:
     """Why to leave the column out, or None to use it. Only training rows are consulted."""
     if not name or re.fullmatch(r"Unnamed: \d+|\.\.\.\d+", name):
         return "it has no name, like a column of row numbers"
+    if not isinstance(cells, Text):  # Most are plainly measurements, and need no closer look.
+        head = pd.unique(cells[train[:500]])
+        if len(head) > MOST_LEVELS and (head % 1 > 0).any():
+            return None
     known = train[~gaps(cells)[train]]
     if not len(known):
         return "it is empty" if gaps(cells).all() else "it is empty in the training rows"
     if is_dates(cells):
         return "it holds dates or times"
     values = (cells.codes if isinstance(cells, Text) else cells)[known]
-    # Most numeric columns are plainly measurements, and need no closer look.
-    head = values[:500]
-    if not isinstance(cells, Text) and (head % 1).any() and len(pd.unique(head)) > MOST_LEVELS:
-        return None
     codes, distinct = pd.factorize(values)
     if len(distinct) == 1:
         return "it has only one value" if len(known) == len(train) else TICK_BOX

@@ -31,6 +31,8 @@ class Text:
 
     def renamed(self, names: Sequence[str]) -> "Text":
         """Each value under a new name. Equal names merge, and "" is a gap."""
+        if list(names) == self.values and all(names) and len(set(names)) == len(names):
+            return self
         codes, values = pd.factorize(np.array([name or None for name in names], dtype=object))
         return Text(np.append(codes, -1)[self.codes], values.tolist())
 

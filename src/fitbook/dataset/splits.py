@@ -19,7 +19,7 @@ def held_out(truth: Array, groups: Array | None, share: float, seed: int) -> Arr
     units, strata, order = _shuffled_units(truth, groups, np.random.default_rng(seed))
     sizes = np.bincount(strata)
     quotas = np.minimum(_quotas(sizes, max(1, round(share * len(strata))), least=0), sizes - 1)
-    return np.isin(units, _take(order, quotas, strata))
+    return np.isin(units, _take(order, quotas, strata), kind="table")
 
 
 def fold_numbers(truth: Array, groups: Array | None, folds: int, seed: int, repeat: int) -> Array:
@@ -44,7 +44,7 @@ def _shuffled_units(
         np.minimum.at(rarest, units, rarity)
         strata = pd.factorize(rarest)[0]
     shuffled = rng.permutation(len(strata))
-    return units, strata, shuffled[np.argsort(strata[shuffled], kind="stable")]
+    return units, strata, shuffled[np.argsort(strata.astype(np.int16)[shuffled], kind="stable")]
 
 
 def _quotas(sizes: Array, total: int, least: int) -> Array:

@@ -37,7 +37,9 @@ def learn_preparer(data: Dataset, sources: tuple[int, ...], train: Array, keeps:
     for source in sources:
         feature, column = data.features[source], data.values[:, source][train]
         known = column[~np.isnan(column)]
-        fill = np.nan if keeps and feature.missing == "keep" else fill_value(feature, known)
+        fill = np.nan
+        if not (keeps and feature.missing == "keep") and np.isnan(data.values[:, source]).any():
+            fill = fill_value(feature, known)
         levels = None
         if feature.levels:
             seen = np.unique(np.nan_to_num(column, nan=fill))

@@ -30,7 +30,7 @@ def maximise(
 ) -> Optimum:
     """`hits` has a 0/1 column for each class but the reference. `start` may be short of rows.
 
-    For the deviance only, a large information matrix is reused while it still gives fast progress.
+    For the deviance only, the information matrix is reused while it still gives fast progress.
     """
     current = np.zeros((columns.shape[1], hits.shape[1]))
     if start is not None:
@@ -46,7 +46,7 @@ def maximise(
             factors = lu_factor(information, check_finite=False)
         step = lu_solve(factors, gradient, check_finite=False)
         before, promised = promised, gradient @ step
-        is_stale = not deviance_only or len(gradient) < 50 or promised > before / 5
+        is_stale = not deviance_only or promised > before / 5
         step = step.reshape(hits.shape[1], -1).T
         moved = columns @ step
         for _ in range(40):
