@@ -124,7 +124,7 @@ def large():
         timed(lambda: load_dataset(fitbook.load("million.toml").spec, Path())),
         timed(lambda: pd.read_csv("million.csv")),
     )
-    row("Reading and typing those rows", *medians(*reads), "`read_csv`", "2.5")
+    row("Reading and typing those rows", *medians(*reads, rounds=9), "`read_csv`", "2.5")
     peak = subprocess.run(
         [sys.executable, "-c", PEAK, *FITBOOK, "build", "million.toml"],
         check=True,

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from fitbook.fitting.study import Study
 from fitbook.models.base import DevianceStep, Summary
 
@@ -23,4 +25,5 @@ def deviance_steps(study: Study, name: str, drop_one: bool) -> list[DevianceStep
     final, found = study.runs[name].final, study.once(summary, name)
     if not found or "residual_deviance" not in found.figures:
         return None
-    return final.fit.deviance(final.rows(study.job(name)), drop_one)
+    with threadpool_limits(1, "blas"):  # As in the fit: the same digits, and no idle spinning.
+        return final.fit.deviance(final.rows(study.job(name)), drop_one)

@@ -30,12 +30,13 @@ def unusable(name: str, cells: Cells, train: Array, truth: Array) -> str | None:
     if is_dates(cells):
         return "it holds dates or times"
     values = (cells.codes if isinstance(cells, Text) else cells)[known]
-    codes, distinct = pd.factorize(values)
+    distinct = np.flatnonzero(np.bincount(values)) if isinstance(cells, Text) else pd.unique(values)
     if len(distinct) == 1:
         return "it has only one value" if len(known) == len(train) else TICK_BOX
-    classes = len(pd.unique(truth[known]))
-    if len(distinct) == classes == len(pd.unique(codes * (truth.max() + 1) + truth[known])):
-        return "it is a copy of the target"
+    if len(distinct) <= truth.max() + 1:
+        pairs = pd.unique(pd.factorize(values)[0] * (truth.max() + 1) + truth[known])
+        if len(distinct) == len(pairs) == len(pd.unique(truth[known])):
+            return "it is a copy of the target"
     if isinstance(cells, Text):
         return _judge_text(cells, distinct, len(known))
     return _judge_numbers(name, cells, distinct, len(known))
