@@ -180,7 +180,7 @@ def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> li
                 sep=r"\s+" if body.separator == " " else body.separator,
                 names=range(width),
                 index_col=False,
-                dtype={place: object for place in range(width) if place not in numbers},
+                dtype={place: str for place in range(width) if place not in numbers},
                 keep_default_na=False,
                 na_values={p: NUMBER_GAP_MARKS if p in numbers else [""] for p in range(width)},
                 decimal=decimal or ".",
@@ -208,9 +208,7 @@ def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> li
     if late_text := [place for place in plain if frame[place].dtype.kind not in "iuf"]:
         frame[late_text] = parse([], usecols=late_text)
     return [
-        frame[place].to_numpy(float)
-        if frame[place].dtype.kind in "iuf"
-        else Text.of(frame[place].to_numpy())
+        frame[place].to_numpy(float) if frame[place].dtype.kind in "iuf" else Text.of(frame[place])
         for place in range(width)
     ]
 

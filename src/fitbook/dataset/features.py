@@ -111,7 +111,7 @@ def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Featu
 
 
 def _refuse_unusable(name: str, cells: Cells, setting: Column, train: Array, key: Key) -> None:
-    if gaps(cells)[train].all():
+    if (empty := gaps(cells))[train[0]] and empty[train].all():
         fault = "it has no values in the training rows."
     elif is_dates(cells) and setting.type is None:
         fault = (

@@ -45,8 +45,11 @@ def read_sheet(
     else:
         sheet = read_delimited(data.name, *_read_utf8(data, read), read, target, as_text)
 
-    empty = [gaps(cells) for cells in sheet.columns]
-    kept = [n for n, name in enumerate(sheet.names) if name or not empty[n].all()]
+    kept = [n for n, name in enumerate(sheet.names) if name or not gaps(sheet.columns[n]).all()]
+    filled = np.zeros(len(sheet.rows), dtype=bool)
+    for cells in sheet.columns:
+        if (filled := filled | ~gaps(cells)).all():
+            break
     marks = {*GAP_MARKS, *(read.missing or ())}
     numbers = tuple(float(mark) for mark in marks if PLAIN["."].fullmatch(mark))
     sheet = replace(
@@ -55,7 +58,6 @@ def read_sheet(
         columns=[_without(sheet.columns[n], marks, numbers) for n in kept],
         gap_numbers=numbers,
     )
-    filled = ~np.logical_and.reduce(empty)
     if not filled.any():
         raise InputError(f"{sheet.source}: has no rows under its header.")
     return sheet if filled.all() else sheet[filled]

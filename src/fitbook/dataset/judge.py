@@ -24,9 +24,10 @@ def unusable(name: str, cells: Cells, train: Array, truth: Array) -> str | None:
         head = pd.unique(cells[train[:500]])
         if len(head) > MOST_LEVELS and (head % 1 > 0).any():
             return None
-    known = train[~gaps(cells)[train]]
+    empty = gaps(cells)
+    known = train[~empty[train]] if empty.any() else train
     if not len(known):
-        return "it is empty" if gaps(cells).all() else "it is empty in the training rows"
+        return "it is empty" if empty.all() else "it is empty in the training rows"
     if is_dates(cells):
         return "it holds dates or times"
     values = (cells.codes if isinstance(cells, Text) else cells)[known]

@@ -15,6 +15,7 @@ NUMBER_GAP_MARKS = (
     "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", ".", "-", "–", "—",
 )  # fmt: skip
 OTHER_MARK = {".": ",", ",": "."}
+_SHAPES = str.maketrans("23456789", "1" * 8)
 _SPACES = " \u00a0\u202f\u2009'’"
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪¢]|(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr)\s)"
 _DRESSED = re.compile(
@@ -52,7 +53,9 @@ def read_numbers(texts: Iterable[str]) -> Readings:
 
 def decimal_mark(texts: Iterable[str], usual: str | None) -> str | None:
     """The decimal mark that the texts show, `usual` if they show none, or None if both."""
-    under = read_numbers({text.strip() for text in texts if "," in text or "." in text}).under
+    # Only where the marks stand matters, so numbers of one shape need only one look.
+    shapes = {text.strip().translate(_SHAPES) for text in texts if "," in text or "." in text}
+    under = read_numbers(shapes).under
     shown = [
         mark
         for mark, other in OTHER_MARK.items()

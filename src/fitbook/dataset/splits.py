@@ -19,7 +19,9 @@ def held_out(truth: Array, groups: Array | None, share: float, seed: int) -> Arr
     units, strata, order = _shuffled_units(truth, groups, np.random.default_rng(seed))
     sizes = np.bincount(strata)
     quotas = np.minimum(_quotas(sizes, max(1, round(share * len(strata))), least=0), sizes - 1)
-    return np.isin(units, _take(order, quotas, strata), kind="table")
+    chosen = np.zeros(len(strata), dtype=bool)
+    chosen[_take(order, quotas, strata)] = True
+    return np.asarray(chosen[units])
 
 
 def fold_numbers(truth: Array, groups: Array | None, folds: int, seed: int, repeat: int) -> Array:
