@@ -134,7 +134,10 @@
     let caption = if it.caption != none {
       set text(size: 9pt, fill: grey)
       set par(leading: 0.5em)
-      align(center, box(align(left, context [#text(weight: 600, fill: ink)[#it.supplement #it.counter.display(it.numbering).] #it.caption.body])))
+      context {
+        let words = [#text(weight: 600, fill: ink)[#it.supplement #it.counter.display(it.numbering).] #it.caption.body]
+        align(if measure(words).width < 0.7 * narrowest() { center } else { left }, words)
+      }
     }
     if it.kind in (table, "quarto-float-tbl") {
       block(sticky: true, breakable: false, below: 6pt, width: 100%, caption)
