@@ -9,6 +9,7 @@ from helpers import codes, fit, held_out, plants, refusal, timeless
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
 import fitbook
@@ -99,6 +100,16 @@ def test_a_scaled_perceptrons_weights_are_in_the_datas_units():
     rows = held_out(report, "perceptron")
     sums = frame.loc[rows.row - 1, ["height", "moisture"]] @ slopes + bias
     assert list(sums > 0) == list(rows.predicted == "rooted")
+
+
+@pytest.mark.parametrize("classes", CLASSES, ids=len)
+def test_the_forest_agrees_with_scikit_learns(classes):
+    frame, names = gappy(classes, 400), ["height", "moisture", "noise"]
+    spec = {"columns": {"moisture": {"missing": "keep"}}, "split": {"test_last": 100, "folds": 0}}
+    ours = held_out(fit(frame, ["random_forest"], features=names, **spec), "random_forest")
+    theirs = RandomForestClassifier(500, random_state=0).fit(frame[names][:300], frame.result[:300])
+    gaps = ours.filter(like="p_").to_numpy() - theirs.predict_proba(frame[names][300:])
+    assert np.abs(gaps).mean() < 0.025
 
 
 def test_a_model_that_cannot_be_fitted_fails_by_name():
