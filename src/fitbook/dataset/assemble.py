@@ -1,5 +1,6 @@
 """From a spec to its `Dataset`: rows first, then the split, then the columns."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         class_names=tuple(names),
         positive=choose_positive(spec, labels.values, names, labels.codes[train]),
         features=tuple(feature for feature, _ in pairs),
-        values=np.array([values for _, values in pairs]).T,
+        values=_side_by_side([values for _, values in pairs]),
         truth=labels.codes,
         rows=sheet.rows,
         groups=groups,
@@ -72,6 +73,14 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         dropped=dropped,
         notes=(*sheet.notes, *notes),
     )
+
+
+def _side_by_side(columns: list[Array]) -> Array:
+    """Threads share the wait for fresh memory, which is most of the time of a large copy."""
+    matrix = np.empty((len(columns[0]), len(columns)), order="F")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(np.copyto, matrix.T, columns))
+    return matrix
 
 
 def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:

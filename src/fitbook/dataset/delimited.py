@@ -166,6 +166,8 @@ def _quotes_all_text(body: _Body) -> bool:
 def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> list[Cells]:
     has_quotes = body.content.find(b'"', body.start) >= 0
     above = body.content[: body.start]
+    # Skipping spaces slows the parser by a third. Without quotes, cells can be stripped later.
+    is_spaced = has_quotes or f"{body.separator} ".encode() in body.stream().read(100_000)
     by_path = body.path if b'"' not in above or above.count(b"\n") == 1 else None
 
     def parse(numbers: list[int], **options: Any) -> pd.DataFrame:
@@ -184,7 +186,7 @@ def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> li
                 keep_default_na=False,
                 na_values={p: NUMBER_GAP_MARKS if p in numbers else [""] for p in range(width)},
                 decimal=decimal or ".",
-                skipinitialspace=True,
+                skipinitialspace=is_spaced,
                 skip_blank_lines=False,
                 **options,
             )
