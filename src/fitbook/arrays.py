@@ -22,3 +22,9 @@ def softmax(logits: Array) -> Array:
     """Each row of log odds as probabilities."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def rarer_class(truth: Array) -> int:
+    """Of classes 0 and 1. A tie goes by row order, so that renaming the labels changes nothing."""
+    counts = np.bincount(truth, minlength=2)
+    return int(1 - truth[0] if counts[0] == counts[1] else counts.argmin())

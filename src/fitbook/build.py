@@ -63,12 +63,11 @@ def build(
     if _is_current(project.cache.get(receipt), [out / edition.name for edition in editions]):
         say(f"{project.name} is up to date.")
         return written
-    for edition in editions if not force else ():
+    guarded = [] if force else editions
+    for edition in guarded:
         refuse_to_lose(out / edition.name, edition.main_files(pages))
     files = _files(project, editions, pages)
-    for edition in (
-        editions[1:] if not force else ()
-    ):  # Or one edition could go out without the other.
+    for edition in guarded[1:]:  # Or one edition could go out without the other.
         refuse_to_lose(out / edition.name, files[edition])
     manifests = [replace_folder(out / e.name, files[e], inputs, force) for e in editions]
     project.cache.put(receipt, manifests)

@@ -3,19 +3,18 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
 from fitbook.analysis.scores import fold_scores
 from fitbook.arrays import Array, known_mean
 from fitbook.fitting.study import Study
+from fitbook.results_format import OPPOSITE, Outcome
 from fitbook.scoring import paired
 from fitbook.scoring.intervals import resamples
 from fitbook.scoring.metrics import score, scorer
 from fitbook.scoring.scored import Scored
 
-Outcome = Literal["better", "worse", "too_close"]
 METHODS = {
     "mcnemar": "mid-p McNemar tests with Tango's intervals",
     "delong": "DeLong's tests",
@@ -40,10 +39,9 @@ class Comparison:
     verdict: Outcome
 
     def flipped(self) -> "Comparison":
-        opposite: dict[Outcome, Outcome] = {"better": "worse", "worse": "better"}
         return replace(
             self, a=self.b, b=self.a, difference=-self.difference, low=-self.high, high=-self.low,
-            verdict=opposite.get(self.verdict, "too_close"),
+            verdict=OPPOSITE[self.verdict],
         )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from fitbook.commands.layout import aligned, code_span, piped
 from fitbook.errors import InputError
-from fitbook.results_format import FORMAT
+from fitbook.results_format import FORMAT, OPPOSITE
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.source import dotted, leaves, toml_value
 from fitbook.words import NOT_APPLICABLE, fixed, listing, significant
@@ -113,7 +113,7 @@ def _shown(value: Any) -> str:
 
 
 def _verdicts(results: Results) -> dict[str, Any]:
-    verdict, opposite = results["verdict"] or {}, {"better": "worse", "worse": "better"}
+    verdict = results["verdict"] or {}
     found = {
         "best": verdict.get("best"),
         "beat the baseline": listing(sorted(verdict.get("beat_baseline", ()))) or "none",
@@ -121,7 +121,7 @@ def _verdicts(results: Results) -> dict[str, Any]:
     for each in results["comparisons"]:
         a, b = sorted([each["a"], each["b"]])
         found[f"{a} against {b}"] = (
-            each["verdict"] if a == each["a"] else opposite.get(each["verdict"], "too_close")
+            each["verdict"] if a == each["a"] else OPPOSITE.get(each["verdict"], "too_close")
         ).replace("_", " ")
     return found
 

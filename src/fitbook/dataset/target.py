@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from fitbook import limits
-from fitbook.arrays import Array
+from fitbook.arrays import Array, rarer_class
 from fitbook.dataset.columns import typed
 from fitbook.dataset.numbers import NUMBER_GAP_MARKS, read_numbers
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
@@ -77,9 +77,7 @@ def choose_positive(spec: Spec, labels: list[str], shown: list[str], truth: Arra
     usual = [label.casefold() in POSITIVE_WORDS or label_value(label) == 1 for label in labels]
     if sum(usual) == 1:
         return usual.index(True)
-    counts = np.bincount(truth, minlength=2)
-    # A tie goes by row order and not by name, so that renaming the labels changes nothing.
-    return int(1 - truth[0] if counts[0] == counts[1] else counts.argmin())
+    return rarer_class(truth)
 
 
 def _refusal(name: str, message: str, addition: str = "") -> SpecError:

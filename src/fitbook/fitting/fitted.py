@@ -15,6 +15,7 @@ from fitbook.fitting.prepare import Preparer, learn_preparer
 from fitbook.models import baseline, fit_model, preload
 from fitbook.models.base import Fit, Rows
 from fitbook.scoring.scored import Scored
+from fitbook.scoring.thresholds import classes_at
 from fitbook.spec.models import Baseline, Model, Weighted
 from fitbook.spec.schema import Spec
 
@@ -85,7 +86,7 @@ class Fitted:
     def classify(self, scores: Array) -> Array:
         if self.positive is None:
             return np.asarray(self.order[scores[:, self.order].argmax(axis=1)])
-        return np.where(scores[:, self.positive] > self.threshold, self.positive, 1 - self.positive)
+        return classes_at(scores, self.positive, self.threshold)
 
     def scored(self, job: Job, rows: Array, values: Array | None = None) -> Scored:
         """Predictions for rows of the data set, or for `values` in their place."""

@@ -11,7 +11,7 @@ from fitbook.errors import FitbookError
 from fitbook.fitting.fitted import Job, fit_once
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored, pooled
-from fitbook.scoring.thresholds import best_threshold, threshold_goal
+from fitbook.scoring.thresholds import best_threshold, classes_at, threshold_goal
 from fitbook.spec.rules import tunes_threshold
 
 
@@ -64,5 +64,4 @@ def best_trial(job: Job, trials: list[Trial]) -> Trial:
 def _cut(scored: Scored, threshold: float | None) -> Scored:
     if threshold is None or scored.positive is None:
         return scored
-    flagged = scored.scores[:, scored.positive] > threshold
-    return replace(scored, predicted=np.where(flagged, scored.positive, 1 - scored.positive))
+    return replace(scored, predicted=classes_at(scored.scores, scored.positive, threshold))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fitbook import words
+from fitbook.results_format import OPPOSITE
 
 ROOTS = ("data", "settings", "models", "verdict", "comparisons", "notes", "provenance", "studies")
 _STEP = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|\[(\d+)\]|([^."'\[\]|]+))""")
@@ -74,7 +75,7 @@ def _choices(value: Any, walked: list[str]) -> dict[str, Any]:
 def _flipped(each: dict[str, Any]) -> dict[str, Any]:
     sources = {"difference": "difference", "low": "high", "high": "low"}
     negated = {key: each[source] and -each[source] for key, source in sources.items()}
-    verdict = {"better": "worse", "worse": "better"}.get(each["verdict"], "too_close")
+    verdict = OPPOSITE[each["verdict"]]
     return each | negated | {"a": each["b"], "b": each["a"], "verdict": verdict}
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn import linear_model
 
-from fitbook.arrays import Array
+from fitbook.arrays import Array, rarer_class
 from fitbook.models.base import Coefficient, Fit, Rows, Stages, Summary, two_sided
 from fitbook.models.basis import linear_scores
 from fitbook.models.encoding import Encoder, one_hot
@@ -65,9 +65,7 @@ class Epochs(Stages):
 
 
 def fit(settings: Perceptron, rows: Rows) -> Fit:
-    counts, plus = np.bincount(rows.truth), list(range(rows.classes))
-    if rows.classes == 2:
-        plus = [int(1 - rows.truth[0] if counts[0] == counts[1] else counts.argmin())]
+    plus = [rarer_class(rows.truth)] if rows.classes == 2 else list(range(rows.classes))
     encoder = one_hot(rows, scale=settings.scale)
     weights = next(_train(settings, rows, encoder, plus, [settings.epochs]))
     return PerceptronFit(settings, encoder, plus, weights)

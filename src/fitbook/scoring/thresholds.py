@@ -8,8 +8,13 @@ from fitbook.scoring.scored import Scored
 from fitbook.spec.metrics import METRICS
 
 
+def classes_at(scores: Array, positive: int, threshold: float) -> Array:
+    """Each row's class, of two. A row is positive when it scores above the threshold."""
+    return np.where(scores[:, positive] > threshold, positive, 1 - positive)
+
+
 def counts_at(scored: Scored, thresholds: Array) -> Array:
-    """The confusion matrix at each threshold. A row is positive when it scores above it."""
+    """The confusion matrix at each threshold. It agrees with `classes_at`."""
     assert scored.positive is not None
     counts = np.zeros((len(thresholds), 2, 2))
     for truth in (0, 1):
