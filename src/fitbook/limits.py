@@ -8,3 +8,6 @@ FITS = 100_000
 ENCODED_CELLS = 1_000_000_000
 COEFFICIENTS = 5_000
 SVM_ROWS = 100_000
+
+# With `private = true`, the least number of rows that a mark or a table's cell may stand for.
+LEAST_PRIVATE_ROWS = 5
