@@ -4,6 +4,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.splits import stratified_sample
+from fitbook.fitting.fitted import NEVER
 from fitbook.fitting.study import Study
 
 MOST_ROWS = 300
@@ -26,11 +27,10 @@ def effect_values(study: Study, place: int) -> Array:
 
 
 def partial_dependence(study: Study, name: str, place: int) -> Array:
-    """By value and class, the mean probability or, failing that, the share predicted."""
+    """By value and class, the mean probability or, failing that, the mean of the model's score."""
     final, values = study.runs[name].final, effect_values(study, place)
     stacked = np.tile(study.data.values[study.once(effect_rows)], (len(values), 1, 1))
     stacked[:, :, place] = values[:, None]
     scores = final.scores(stacked.reshape(-1, stacked.shape[2]))
-    if final.fit.output != "probability":
-        scores = np.eye(final.classes)[final.classify(scores)]
+    scores[scores == NEVER] = np.nan
     return np.asarray(scores.reshape(len(values), -1, final.classes).mean(axis=1))

@@ -1,19 +1,32 @@
 """How much each source column matters to a model."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
 import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array, known_mean
 from fitbook.dataset.splits import stratified_sample
-from fitbook.fitting.fitted import Fitted
 from fitbook.fitting.study import Study
 from fitbook.scoring.metrics import applies, scorer
+from fitbook.scoring.paired import Difference, student
 from fitbook.scoring.scored import Scored
 from fitbook.spec.metrics import METRICS
 
 MOST_ROWS = 2000
 PREDICTIONS = 200_000  # With many features, fewer rows keep the work near this.
 STACK_CELLS = 4_000_000
+BLOCKS = 20
+
+
+@dataclass(frozen=True)
+class Losses:
+    """The score that one model loses when each of its features is shuffled."""
+
+    places: tuple[int, ...]
+    # By feature: the loss on all the rows, then with each block of rows or groups left out.
+    values: Array
 
 
 def importance_metric(study: Study, models: list[str]) -> str:
@@ -27,22 +40,45 @@ def rows_shuffled(study: Study, repeats: int) -> int:
     return min(budget, MOST_ROWS, len(study.scored(study.baseline)))
 
 
-def permutation_importance(study: Study, name: str, metric: str, repeats: int) -> pd.DataFrame:
-    """feature, mean, low, high: the score lost by shuffling a column, over the repeats."""
-    scorers = study.scorers(name)
-    size = -(-rows_shuffled(study, repeats) // len(scorers))
-    changes = [
-        _changes(study, name, fitted, held[stratified_sample(held.truth, size, 0)], metric, repeats)
-        for fitted, held in scorers
+def permutation_losses(study: Study, name: str, metric: str, repeats: int) -> Losses:
+    held = study.scored(name)
+    held = held[stratified_sample(held.truth, rows_shuffled(study, repeats), 0)]
+    weights = _jackknife_weights(study, held.rows)
+    before = scorer(metric, held, lenient=True)(weights)
+    repeated = np.tile(weights, repeats)
+    after = [
+        scorer(metric, shuffled, lenient=True)(repeated)
+        for shuffled in _shuffled(study, name, held, repeats)
     ]
-    change = -METRICS[metric].sign * known_mean(np.array(changes), axis=0)
-    return _table(
-        study,
-        list(study.data.inputs[name]),
-        change.mean(axis=1),
-        change.min(axis=1),
-        change.max(axis=1),
-    )
+    return Losses(study.data.inputs[name], METRICS[metric].sign * (before - np.array(after)))
+
+
+def permutation_importance(study: Study, losses: Losses) -> pd.DataFrame:
+    """feature, mean, low, high: the score lost by shuffling a column, with a 95% interval."""
+    found = [_jackknife(study, values) for values in losses.values]
+    mean, low, high = np.array([(each.difference, each.low, each.high) for each in found]).T
+    return _table(study, list(losses.places), mean, low, high)
+
+
+def clear_leader(study: Study, models: list[Losses]) -> int | None:
+    """The feature that matters most, or None unless the held-out rows show that one does.
+
+    It must come first in every model. Averaged over the models, its loss must be above zero after
+    Bonferroni's correction for being the largest of several, and above every other feature's.
+    """
+    if study.shown_part == "train":
+        return None
+    values = np.zeros((len(models), len(study.data.features), models[0].values.shape[1]))
+    for of_model, losses in zip(values, models, strict=True):
+        of_model[list(losses.places)] = losses.values
+    mean, used = values.mean(axis=0), {place for losses in models for place in losses.places}
+    leader = int(mean[:, 0].argmax())
+    rivals = np.delete(values[:, :, 0], leader, axis=1).max(axis=1, initial=0)
+    if not (values[:, leader, 0] > rivals).all():
+        return None
+    matters = _jackknife(study, mean[leader]).p * len(used) < 0.05
+    leads = all(_jackknife(study, mean[leader] - mean[other]).p < 0.05 for other in used - {leader})
+    return leader if matters and leads else None
 
 
 def forest_importance(study: Study, name: str) -> dict[str, pd.DataFrame]:
@@ -58,30 +94,53 @@ def forest_importance(study: Study, name: str) -> dict[str, pd.DataFrame]:
     return tables
 
 
-def _changes(
-    study: Study, name: str, fitted: Fitted, held: Scored, metric: str, repeats: int
-) -> Array:
-    """By feature and repeat, the shuffled score less the true one."""
-    values, size, rng = (
-        study.data.values[held.rows],
-        len(held),
-        np.random.default_rng(study.spec.seed),
-    )
-    shuffles = np.concatenate([rng.permutation(size) for _ in range(repeats)])
+def _shuffled(study: Study, name: str, held: Scored, repeats: int) -> Iterator[Scored]:
+    """For each feature, the predictions for `repeats` copies of the rows with it shuffled.
+
+    A row is predicted by the fit that held it out, but takes its new value from any of the rows:
+    a fold may be too small to shuffle.
+    """
+    values, rng = study.data.values[held.rows], np.random.default_rng(study.spec.seed)
+    shuffles = np.concatenate([rng.permutation(len(held)) for _ in range(repeats)])
+    copies = held[np.tile(np.arange(len(held)), repeats)]
+    fits = [(fitted, np.isin(copies.rows, own.rows)) for fitted, own in study.scorers(name)]
     places, step = study.data.inputs[name], max(STACK_CELLS // (repeats * values.size), 1)
-    each_repeat = np.kron(np.eye(repeats), np.ones(size))
-    before = scorer(metric, held, lenient=True)(np.ones((1, size)))[0]
-    found = []
     for start in range(0, len(places), step):  # One prediction serves many shuffled copies.
         batch = places[start : start + step]
         stacked = np.tile(values, (len(batch), repeats, 1))
         for copy, place in zip(stacked, batch, strict=True):
             copy[:, place] = values[shuffles, place]
-        rows = np.tile(held.rows, len(batch) * repeats)
-        scored = fitted.scored(study.job(name), rows, stacked.reshape(len(rows), -1))
-        for part in np.arange(len(rows)).reshape(len(batch), -1):
-            found.append(scorer(metric, scored[part], lenient=True)(each_repeat))
-    return np.asarray(np.array(found).reshape(len(places), repeats) - before)
+        predicted = np.tile(copies.predicted, (len(batch), 1))
+        scores = np.tile(copies.scores, (len(batch), 1, 1))
+        for fitted, own in fits:
+            if own.any():
+                rows = np.tile(copies.rows[own], len(batch))
+                found = fitted.scored(study.job(name), rows, stacked[:, own].reshape(len(rows), -1))
+                predicted[:, own] = found.predicted.reshape(len(batch), -1)
+                scores[:, own] = found.scores.reshape(len(batch), -1, held.classes)
+        for n in range(len(batch)):
+            yield replace(copies, predicted=predicted[n], scores=scores[n])
+
+
+def _jackknife_weights(study: Study, rows: Array) -> Array:
+    """All the rows, then all but one block at a time. A group lies within one block."""
+    units = rows if study.data.groups is None else study.data.groups[rows]
+    codes = np.unique(units, return_inverse=True)[1]
+    blocks = np.random.default_rng(study.spec.seed).permutation(codes.max() + 1)[codes] % BLOCKS
+    return np.asarray(blocks != np.arange(-1, blocks.max() + 1)[:, None], dtype=float)
+
+
+def _jackknife(study: Study, values: Array) -> Difference:
+    """A t test on the variance from the delete-a-group jackknife (Kott, 2001)."""
+    estimate, replicates = float(values[0]), values[1:]
+    if len(replicates) < 2:
+        return Difference(estimate, np.nan, np.nan, np.nan)
+    variance = (len(replicates) - 1) * replicates.var()
+    if study.shown_part == "folds":
+        # Folds share training rows, so the plain variance is too small (Nadeau and Bengio, 2003).
+        folds = study.spec.split.folds
+        variance *= 1 + folds / (folds - 1)
+    return student(estimate, variance, len(replicates) - 1)
 
 
 def _table(study: Study, places: list[int], mean: Array, low: Array, high: Array) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """A model's predictions over a plane of two features, with the others held still."""
 
+import math
 from dataclasses import dataclass
 
 import contourpy
@@ -109,8 +110,7 @@ def dividing_band(points: Array, is_above: Array, plane: Plane) -> Array | None:
     origin = np.array([plane.x_range[0], plane.y_range[0]])
     size = np.array([np.ptp(plane.x_range), np.ptp(plane.y_range)])
     unit = (points - origin) / size
-    angles = np.linspace(0, 2 * np.pi, 2880, endpoint=False)
-    normals = np.column_stack([np.cos(angles), np.sin(angles)])
+    normals = _directions()
     lows, highs = (
         (unit[~is_above] @ normals.T).max(axis=0),
         (unit[is_above] @ normals.T).min(axis=0),
@@ -126,6 +126,30 @@ def dividing_band(points: Array, is_above: Array, plane: Plane) -> Array | None:
     far = ((highs[parts] - passed) / slopes).max(axis=1)
     outline = np.vstack([walk + np.outer(near, across), (walk + np.outer(far, across))[::-1]])
     return np.asarray(np.clip(outline, -20, 20) * size + origin)
+
+
+def dividing_interval(x: Array, is_above: Array, plane: Plane) -> Array | None:
+    """With one feature, the outline of the values that part two classes, or None if none does."""
+    lower, upper = sorted((x[is_above], x[~is_above]), key=np.min)
+    if lower.max() >= upper.min():
+        return None
+    bottom, top = plane.y_range
+    return np.array(
+        [[lower.max(), bottom], [upper.min(), bottom], [upper.min(), top], [lower.max(), top]]
+    )
+
+
+def chance_of_dividing(points: Array, size: int, plane: Plane) -> float:
+    """The share of all sets of `size` points that a straight line parts from the rest."""
+    unit = points / [np.ptp(plane.x_range), np.ptp(plane.y_range)]
+    lowest = np.sort(np.argsort(_directions() @ unit.T, axis=1)[:, :size], axis=1)
+    parted = 2 if plane.y is None else len(np.unique(lowest, axis=0))
+    return parted / math.comb(len(points), size)
+
+
+def _directions() -> Array:
+    angles = np.linspace(0, 2 * np.pi, 2880, endpoint=False)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def _default_axes(study: Study, models: list[str], held: list[int]) -> list[int]:

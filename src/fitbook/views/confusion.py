@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure
 from fitbook.charts.heatmap import confusion_heatmap
 from fitbook.fitting.study import Study
@@ -33,17 +34,23 @@ def show(study: Study, view: Confusion) -> Iterator[Block]:
     cells = pd.MultiIndex.from_product([classes, classes], names=["truth", "predicted"]).to_frame(
         False
     )
-    wrong = np.sum(list(counts.values()), axis=0) * (1 - np.eye(len(classes)))
-    truth, said = np.unravel_index(wrong.argmax(), wrong.shape)
     caption = sentences(
         f"True against predicted class for {rows_phrase(study)}. Cells give the count and are "
         "shaded by its share of the row; those on the diagonal are right.",
-        when(
-            np.count_nonzero(wrong == wrong.max()) == 1,
-            f"The commonest mistake is to call {class_phrase(study, int(truth))} rows "
-            f"{class_phrase(study, int(said))}.",
-        ),
+        _commonest_mistake(study, list(counts.values())),
         when(study.data.positive is not None, positive_phrase(study)),
     )
     data = by_model({name: cells.assign(rows=each.ravel()) for name, each in counts.items()})
     yield Figure("confusion", panels, data, caption, "A confusion matrix for each model.")
+
+
+def _commonest_mistake(study: Study, matrices: list[Array]) -> str:
+    """A sentence if the same mistake outnumbers every other in each panel."""
+    found = set()
+    for counts in matrices:
+        wrong = counts - np.diag(np.diag(counts))
+        found |= {(int(truth), int(said)) for truth, said in np.argwhere(wrong == wrong.max())}
+    if len(found) > 1:
+        return ""
+    truth, said = (class_phrase(study, k) for k in found.pop())
+    return f"The commonest mistake is to call {truth} rows {said}."

@@ -10,7 +10,7 @@ from fitbook.blocks import Block, Table, Text
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Disagreement
 from fitbook.views.common import chosen, rows_phrase, sentences
-from fitbook.words import count, fixed, percent, when
+from fitbook.words import count, fixed, listing, percent, when
 
 MOST_MODELS = 6
 
@@ -36,7 +36,7 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
                 f"({percent(split.mean(), 0)}), and all are wrong on "
                 f"{(wrong == len(names)).sum():,}.",
                 when(
-                    len(names) > 2 and most,
+                    len(names) > 2 and list(pairs.values()).count(most) == 1,
                     f"{study.label(names[a])} and {study.label(names[b])} differ most, on "
                     f"{count(most, 'row')}.",
                 ),
@@ -91,8 +91,7 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         "mistakes",
         wrong > 0,
         sentences(
-            f"The most confident mistakes on {rows_phrase(study)}, in bold.",
-            when(chances, "P(truth) is the mean probability given to the true class."),
+            _describe_order(study, names),
             "Rows are numbered as a spreadsheet shows "
             f"{file or study.spec.data.rpartition('/')[2]}.",
         ),
@@ -103,3 +102,22 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
             split,
             "Rows on which the models differ, with wrong predictions in bold.",
         )
+
+
+def _describe_order(study: Study, names: list[str]) -> str:
+    """Only a model with probabilities can be called confident."""
+    able = [study.label(name) for name in names if study.scored(name).are_probabilities]
+    rows = rows_phrase(study)
+    if len(able) == len(names):
+        return (
+            f"The most confident mistakes on {rows}, in bold. P(truth) is the mean probability "
+            "given to the true class."
+        )
+    if able:
+        return (
+            f"Mistakes on {rows}, in bold, from the lowest P(truth). That is the mean probability "
+            f"given to the true class by {listing(able)}."
+        )
+    if len(names) > 1:
+        return f"Mistakes on {rows}, in bold, from the rows that the most models get wrong."
+    return f"The first mistakes on {rows}, in bold."

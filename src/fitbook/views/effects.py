@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from fitbook.analysis.association import most_telling
 from fitbook.analysis.effects import effect_rows, effect_values, partial_dependence
+from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves
@@ -14,52 +16,74 @@ from fitbook.charts.theme import INK, colour, panel_width, shape
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Effects
 from fitbook.views.common import chosen, feature_axis, positive_name, sentences
-from fitbook.words import listing, when
+from fitbook.words import listing
 
 
 def show(study: Study, view: Effects) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
-    classes = range(len(data.labels)) if data.positive is None else [data.positive]
-    of = "each class" if data.positive is None else positive_name(study)
-    y = share_axis(
-        "Probability" if data.positive is None else f"P({data.class_names[data.positive]})",
-        grid=True,
-    )
-    voters = [study.label(name) for name in names if not study.runs[name].train.are_probabilities]
-    keys = when(data.positive is None, [legend(class_entries(data.target_label, data.class_names))])
-    size = len(study.once(effect_rows))
     for place in data.places(view.features) if view.features else most_telling(study, names)[:4]:
-        feature, values = data.features[place], effect_values(study, place)
-        x = feature_axis(feature, Axis.around("", values).domain)
-        panels, tables = [], []
-        for name in names:
-            means = partial_dependence(study, name, place)
-            series = [
-                Series(
-                    data.class_names[k],
-                    values,
-                    means[:, k],
-                    colour(k) if keys else INK,
-                    "dotted" if feature.levels else "solid",
-                    when(len(values) < 10, shape(k)),
-                )
-                for k in classes
-            ]
-            width = panel_width(len(names), 4, 240)
-            panels.append(
-                panel(curves(series, feature.levels), x, y, (width, 110), study.label(name))
+        yield _figure(study, names, place)
+
+
+def _figure(study: Study, names: list[str], place: int) -> Figure:
+    data = study.data
+    feature, values = data.features[place], effect_values(study, place)
+    classes = list(range(len(data.labels))) if data.positive is None else [data.positive]
+    x = feature_axis(feature, Axis.around("", values).domain)
+    shown = list(map(feature.show, values)) if feature.levels else values
+    width, panels, tables = panel_width(len(names), 4, 240), [], []
+    for name in names:
+        means = partial_dependence(study, name, place)
+        series = [
+            Series(
+                data.class_names[k],
+                values,
+                means[:, k],
+                colour(k) if data.positive is None else INK,
+                "dotted" if feature.levels else "solid",
+                shape(k) if len(values) < 10 else "",
             )
-            shown = list(map(feature.show, values)) if feature.levels else values
-            tables += [
-                pd.DataFrame({"model": name, "class": s.name, "value": shown, "mean": s.y})
-                for s in series
-            ]
-        caption = sentences(
-            f"The mean probability of {of} when {feature.label} is set to each value in "
-            f"{'a sample of' if size < len(data.train) else 'all'} {size:,} training rows. This "
-            "describes the model, not cause and effect.",
-            when(voters, f"For {listing(voters)}, it is the share of rows so predicted."),
+            for k in classes
+        ]
+        y = _axis(study, name, means[:, classes])
+        panels.append(panel(curves(series, feature.levels), x, y, (width, 110), study.label(name)))
+        measure = "probability" if study.runs[name].train.are_probabilities else "score"
+        tables += [
+            pd.DataFrame(
+                {"model": name, "class": s.name, "value": shown, "mean": s.y, "measure": measure}
+            )
+            for s in series
+        ]
+    keys = []
+    if data.positive is None:
+        keys.append(legend(class_entries(data.target_label, data.class_names)))
+    caption, alt = _caption(study, names, feature.label), f"The effect of {feature.label}."
+    return Figure("effects", panels, pd.concat(tables), caption, alt, keys)
+
+
+def _axis(study: Study, name: str, means: Array) -> Axis:
+    data, output = study.data, study.runs[name].final.fit.output
+    if output == "probability":
+        title = "Probability" if data.positive is None else f"P({data.class_names[data.positive]})"
+        return share_axis(title, grid=True)
+    # A score that is cut near one half is drawn on the probabilities' scale, or more if it strays.
+    ends = [0, 1] if output == "share" else [0]
+    return Axis.around("Score", np.append(means, ends))
+
+
+def _caption(study: Study, names: list[str], label: str) -> str:
+    data, size = study.data, len(study.once(effect_rows))
+    of = "each class" if data.positive is None else positive_name(study)
+    others = [study.label(name) for name in names if not study.runs[name].train.are_probabilities]
+    measure = "score for" if len(others) == len(names) else "probability of"
+    parts = [
+        f"The mean {measure} {of} when {label} is set to each value in "
+        f"{'a sample of' if size < len(data.train) else 'all'} {size:,} training rows. This "
+        "describes the model, not cause and effect."
+    ]
+    if others:
+        parts.append(
+            f"The curve for {listing(others)} is the model's own score, such as a fitted value or "
+            "a margin, and is not a probability."
         )
-        yield Figure(
-            "effects", panels, pd.concat(tables), caption, f"The effect of {feature.label}.", keys
-        )
+    return sentences(parts)

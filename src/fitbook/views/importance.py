@@ -47,7 +47,8 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
             f"{count(len(study.runs[name].train), 'training row')}: "
             "the accuracy that a tree loses on its out-of-bag rows when a feature is shuffled, and "
             "the impurity that splits on the feature remove. Lines span two standard errors over "
-            "the trees. The Gini measure favours features with many values.",
+            "the trees, and do not allow for the sampling of rows. The Gini measure favours "
+            "features with many values, even if they are noise.",
             _cut(study, view),
         )
         data = by_model(tables).rename(columns={"model": "measure"})
@@ -61,12 +62,11 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
 
 def _permutation(study: Study, view: Importance, names: list[str]) -> Figure:
     metric = METRICS[importance.importance_metric(study, names)]
-    tables = {
-        n: importance.permutation_importance(study, n, metric.name, view.repeats) for n in names
-    }
+    losses = {n: importance.permutation_losses(study, n, metric.name, view.repeats) for n in names}
+    tables = {n: importance.permutation_importance(study, losses[n]) for n in names}
     data = by_model(tables)
     title = f"{'Fall' if metric.sign > 0 else 'Rise'} in {metric.phrase}"
-    x = Axis.around(title, [0, *data.low, *data.high], grid=False)
+    x = Axis.around(title, [0, *data["mean"], *data.low, *data.high], grid=False)
     rows = min(view.top, max(map(len, tables.values())))
     panels = [
         _panel(tables[n], view.top, x, _width(study, len(names)), study.label(n), rows)
@@ -74,18 +74,31 @@ def _permutation(study: Study, view: Importance, names: list[str]) -> Figure:
     ]
     size = importance.rows_shuffled(study, view.repeats)
     sample = when(size < len(study.scored(names[0])), f"a sample of {size:,} of ")
-    overall = data.groupby("feature", sort=False)["mean"].mean()
+    units = "rows" if study.data.groups is None else "groups"
     caption = sentences(
-        f"{overall.idxmax()} matters most{when(len(names) > 1, ' on average')}."
-        if len(overall) > 1 and overall.max() > 0
-        else "",
-        f"Dots give the {title[0].lower()}{title[1:]} when one feature is shuffled, on "
-        f"{sample}{rows_phrase(study)}; "
-        f"lines span the {view.repeats} shuffles. Features that carry the same information can "
-        "each look unimportant.",
+        _finding(study, list(losses.values())),
+        f"Dots give the mean {title[0].lower()}{title[1:]} over {view.repeats} shuffles of one "
+        f"feature, on {sample}{rows_phrase(study)}. Lines are 95% intervals for the sampling of "
+        f"{units}. Features that carry the same information can each look unimportant.",
         _cut(study, view),
     )
     return Figure("importance", panels, data, caption, "Permutation importance in each model.")
+
+
+def _finding(study: Study, models: list[importance.Losses]) -> str:
+    if len({place for losses in models for place in losses.places}) < 2:
+        return ""
+    if study.shown_part == "train":
+        return "No rows were held out, so a feature can look important through overfitting alone."
+    leader = importance.clear_leader(study, models)
+    if leader is not None:
+        label = study.data.features[leader].label
+        if len(models) == 1:
+            return f"{label} matters most."
+        return f"{label} matters most, and comes first in every model."
+    if len(models) == 1:
+        return "No one feature is clearly ahead."
+    return "No one feature is clearly ahead across these models."
 
 
 def _panel(table: pd.DataFrame, top: int, x: Axis, width: int, title: str, rows: int = 0) -> Panel:

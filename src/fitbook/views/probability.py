@@ -54,7 +54,10 @@ def _figure(study: Study, view: Probability, names: list[str]) -> Figure:
     if positive is None:
         shown = "The likeliest class, in a stronger colour the likelier it is."
     else:
-        shown = f"The probability of {positive_name(study)}, with a line at the threshold."
+        shown = (
+            f"The probability of {positive_name(study)}, with a line wherever it crosses the "
+            "threshold."
+        )
     caption = sentences(
         shown,
         f"The points are {shared.points_phrase(study, view)}: shape gives the true class and "

@@ -1,11 +1,19 @@
 """The training rows by class."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.maps import choose_plane, dividing_band
+from fitbook.analysis.maps import (
+    Plane,
+    chance_of_dividing,
+    choose_plane,
+    dividing_band,
+    dividing_interval,
+)
+from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
@@ -29,16 +37,14 @@ def show(study: Study, view: Scatter) -> Iterator[Block]:
     rows, outline, shading = rows[at.which], None, ""
     truth = data.truth[rows]
     if view.shade == "gap":
-        if len(data.labels) == len(np.unique(truth)) == 2:
-            outline = dividing_band(np.column_stack([at.x, at.y]), truth == 1, plane)
-        shading = "Every straight line that divides the classes lies in the shaded gap."
-        shading = "No straight line divides these classes." if outline is None else shading
+        outline, shading = _gap(study, view, plane, at, truth)
     elif view.shade:
         outline = np.array(view.shade)
     layers = [] if outline is None else [maps.shaded(outline)]
     layers.append(maps.points(at.x, at.y, truth, at.tips, at.dot_size(SIZE[0] + 100)))
 
-    which = f"A sample of {view.sample:,} of the" if view.sample else "The"
+    is_sample = view.sample and view.sample < len(data.train)
+    which = f"A sample of {view.sample:,} of the" if is_sample else "The"
     caption = sentences(
         f"{which} {count(len(data.train), 'training row')} by {x.title} and {y.title}.",
         when(x.names or y.names, "Points are spread at random within each level."),
@@ -50,3 +56,36 @@ def show(study: Study, view: Scatter) -> Iterator[Block]:
     keys = [legend(class_entries(data.target_label, data.class_names))]
     alt = f"A scatter plot of {y.title} against {x.title}, by class."
     yield Figure("scatter", [panel(layers, x, y, SIZE)], table, caption, alt, keys)
+
+
+def _gap(
+    study: Study, view: Scatter, plane: Plane, at: shared.Points, truth: Array
+) -> tuple[Array | None, str]:
+    """The outline of the gap between the points drawn, if any, and what may be said of it."""
+    data = study.data
+    if len(data.labels) != 2 or len(np.unique(truth)) != 2:
+        return None, "Nothing is shaded, because that needs points of exactly two classes."
+    if any(data.features[place].levels for place in plane.axes):
+        return None, "Nothing is shaded, because a category's levels have no order or distance."
+    points = np.column_stack([at.x, at.y])
+    if plane.y is None:
+        outline = dividing_interval(at.x, truth == 1, plane)
+    else:
+        outline = dividing_band(points, truth == 1, plane)
+    if outline is None:
+        if plane.y is None:
+            return None, f"No value of {data.features[plane.x].label} divides these classes."
+        return None, "No straight line divides these classes."
+    # Axes that were picked for telling the classes apart had many chances to do so.
+    choices = 1 if view.axes else math.comb(len(data.features), len(plane.axes))
+    if choices * chance_of_dividing(points, int(truth.sum()), plane) >= 0.05:
+        return outline, (
+            f"The shading shows where a straight line divides these {len(truth):,} points. Chance "
+            "alone can divide so few, so it is no evidence that the classes are apart."
+        )
+    if len(truth) < len(data.train):
+        return outline, (
+            f"Every straight line that divides these {len(truth):,} points by class lies in the "
+            "shaded gap. The training rows that are not drawn may close it."
+        )
+    return outline, "Every straight line that divides the classes lies in the shaded gap."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from fitbook.analysis.splits import first_splits
 from fitbook.blocks import Block, Figure, Table
@@ -10,12 +11,13 @@ from fitbook.charts.rows import bars
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Splits
 from fitbook.views.common import first_rows
-from fitbook.words import count, fixed
+from fitbook.words import count, fixed, listing
 
 
 def show(study: Study, view: Splits) -> Iterator[Block]:
     data, table = study.data, first_splits(study)
-    before = 1 - np.bincount(data.truth[data.train]).max() / len(data.train)
+    unsplit = int(len(data.train) - np.bincount(data.truth[data.train]).max())
+    before = unsplit / len(data.train)
     top, rows_used = table[:15], count(len(data.train), "training row")
     if len(top):
         yield Figure(
@@ -27,13 +29,13 @@ def show(study: Study, view: Splits) -> Iterator[Block]:
                     list(map(fixed, top.error)),
                     "Error after one split",
                     290,
-                    solid=list(top.error == top.error.min()),
+                    solid=list((top.mistakes == top.mistakes.min()) & (top.mistakes < unsplit)),
                     line_at=before,
                 )
             ],
             table,
-            f"{top.feature.iloc[0]} gives the best first split of the {rows_used}. The dashed "
-            f"line is the error with no split, {fixed(before)}.",
+            f"{_finding(table, unsplit, rows_used)} The dashed line is the error with no split, "
+            f"{fixed(before)}.",
             "The error after each feature's best split.",
         )
     rows, rest = first_rows(
@@ -46,3 +48,14 @@ def show(study: Study, view: Splits) -> Iterator[Block]:
     yield Table(
         "splits", ["Feature", "Branches", "Mistakes", "Error"], rows, table, caption, words=(0, 1)
     )
+
+
+def _finding(table: pd.DataFrame, unsplit: int, rows_used: str) -> str:
+    if table.mistakes.min() >= unsplit:
+        return f"No single split lowers the error on the {rows_used}."
+    best = list(table.feature[table.mistakes == table.mistakes.min()])
+    if len(best) > 1:
+        finding = f"Splits on {listing(best, most=5)} tie for the lowest error on the {rows_used}."
+    else:
+        finding = f"A split on {best[0]} leaves the lowest error on the {rows_used}."
+    return f"{finding} Even noise lowers it a little, as each split is chosen on these rows."

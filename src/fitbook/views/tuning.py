@@ -12,6 +12,8 @@ from fitbook.charts.lines import Series, curves, ringed
 from fitbook.charts.panel import Axis, panel
 from fitbook.charts.theme import GREY, panel_width
 from fitbook.fitting.study import Study
+from fitbook.fitting.tuning import Trial
+from fitbook.scoring.paired import corrected_t
 from fitbook.spec.views import Tuning
 from fitbook.views.common import able, sentences
 from fitbook.words import count, listing, significant, when
@@ -38,8 +40,7 @@ def show(study: Study, view: Tuning) -> Iterator[Block]:
             picked = f"{setting} = {table.value[best]}"
             x = Axis.of(setting, list(table.value))
             panels.append(panel(layers, x, y, (width, 130), study.label(name), f"chosen: {picked}"))
-            numeric = all(type(v) in (int, float) for v in study.spec.models[name].tune[setting])
-            if numeric and len(table) > 1 and best in (0, len(table) - 1):
+            if _may_improve_beyond(study, name, setting):
                 edges.append(f"{picked} for {study.label(name)}")
         caption = sentences(
             f"Mean {metric.phrase} in {study.spec.split.inner_folds} folds of the "
@@ -61,14 +62,45 @@ def show(study: Study, view: Tuning) -> Iterator[Block]:
     yield from lacking
 
 
-def _along(study: Study, name: str, setting: str) -> pd.DataFrame:
+def _trials(study: Study, name: str, setting: str) -> list[Trial]:
+    """The trials that differ from the chosen one in this setting alone, in order if numeric."""
     run = study.runs[name]
     assert run.chosen is not None
     best = run.chosen.settings
     trials = [t for t in run.trials if t.settings | {setting: best[setting]} == best]
-    values = [trial.settings[setting] for trial in trials]
-    if all(type(value) in (int, float) for value in values):
+    if _is_numeric(trials, setting):
         trials.sort(key=lambda trial: trial.settings[setting])
+    return trials
+
+
+def _is_numeric(trials: list[Trial], setting: str) -> bool:
+    return all(type(trial.settings[setting]) in (int, float) for trial in trials)
+
+
+def _may_improve_beyond(study: Study, name: str, setting: str) -> bool:
+    """Whether the score climbs to one end of the values tried, and the setting can go further."""
+    trials, chosen = _trials(study, name, setting), study.runs[name].chosen
+    assert chosen is not None
+    if len(trials) < 2 or not _is_numeric(trials, setting):
+        return False
+    if trials[-1].settings == chosen.settings:
+        trials, bound = trials[::-1], "le"
+    elif trials[0].settings == chosen.settings:
+        bound = "ge"
+    else:
+        return False
+    field = type(study.spec.models[name]).model_fields.get(setting)
+    limits = [getattr(rule, bound, None) for rule in field.metadata] if field else []
+    if chosen.settings[setting] in limits:
+        return False
+    edge, beside, far = (study.spec.metric.sign * trials[n].validation for n in (0, 1, -1))
+    climb = corrected_t(edge - far, 1 / (len(edge) - 1))
+    return bool(known_mean(edge - beside) > 1e-12 and climb.low > 0)
+
+
+def _along(study: Study, name: str, setting: str) -> pd.DataFrame:
+    trials, chosen = _trials(study, name, setting), study.runs[name].chosen
+    assert chosen is not None
     return pd.DataFrame(
         {
             "model": name,
@@ -76,7 +108,7 @@ def _along(study: Study, name: str, setting: str) -> pd.DataFrame:
             "value": significant(value) if type(value) is float else str(value),
             "training": float(known_mean(trial.training)),
             "validation": float(known_mean(trial.validation)),
-            "chosen": trial.settings == best,
+            "chosen": trial.settings == chosen.settings,
         }
         for trial in trials
         for value in [trial.settings[setting]]
