@@ -80,13 +80,12 @@ def result_files(project: Project, results: dict[str, Any]) -> dict[str, bytes]:
 
         return csv_bytes(prediction_tables(project.study))
 
-    return {
-        "results.json": json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False).encode()
-        + b"\n",
-        "tables/predictions.csv": project.cache.fetch(
-            cache.digest("predictions", project.study_key), predictions
-        ),
-    }
+    text = json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False)
+    files = {"results.json": text.encode() + b"\n"}
+    if not project.spec.private:
+        key = cache.digest("predictions", project.study_key)
+        files["tables/predictions.csv"] = project.cache.fetch(key, predictions)
+    return files
 
 
 def dressed(blocks: list[Block], view: View) -> list[Block]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fitbook.analysis.privacy import common_values, round_steps
 from fitbook.arrays import Array
 from fitbook.dataset.splits import stratified_sample
 from fitbook.fitting.fitted import NEVER
@@ -17,10 +18,18 @@ def effect_rows(study: Study) -> Array:
 
 
 def effect_values(study: Study, place: int) -> Array:
-    """The feature's training values if they are few, or else steps across its middle 98%."""
-    column = study.data.values[study.data.train, place]
+    """The feature's training values if they are few, or else steps across its middle 98%.
+
+    A private report takes values that several rows share, or else round numbers.
+    """
+    column, levels = study.data.values[study.data.train, place], study.data.features[place].levels
     known = np.unique(column[~np.isnan(column)])
-    if study.data.features[place].levels or len(known) <= STEPS:
+    if study.spec.private:
+        common = common_values(study.data, place)
+        if levels or (len(known) <= STEPS and len(common) > 1):
+            return common
+        return round_steps(study.data, place, STEPS)
+    if levels or len(known) <= STEPS:
         return np.asarray(known)
     low, high = np.nanquantile(column, [0.01, 0.99])
     return np.asarray(np.linspace(low, high, STEPS))

@@ -7,6 +7,7 @@ import contourpy
 import numpy as np
 
 from fitbook.analysis.association import most_telling, training_sample
+from fitbook.analysis.privacy import round_steps, rounded
 from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
 from fitbook.fitting.prepare import typical
@@ -40,24 +41,27 @@ def choose_plane(
     data = study.data
     x, *rest = data.places(axes) if axes else _default_axes(study, models, data.places([*hold]))
     y = rest[0] if rest else None
-    y_range = (-0.5, len(data.labels) - 0.5) if y is None else extent(data, y)
+    y_range = (-0.5, len(data.labels) - 0.5) if y is None else extent(study, y)
     held = data.row_with(study.once(typical_row), hold)
-    return Plane(x, y, extent(data, x), y_range, tuple(held.tolist()))
+    return Plane(x, y, extent(study, x), y_range, tuple(held.tolist()))
 
 
 def typical_row(study: Study) -> Array:
-    """Each feature's training median or commonest level."""
+    """Each feature's training median, rounded in a private report, or commonest level."""
     data = study.data
     columns = (data.values[:, place][data.train] for place in range(len(data.features)))
-    return np.array(
-        [typical(f, c[~np.isnan(c)]) for f, c in zip(data.features, columns, strict=True)]
-    )
+    row = [typical(f, c[~np.isnan(c)]) for f, c in zip(data.features, columns, strict=True)]
+    if study.spec.private:
+        row = [rounded(data, place, value) for place, value in enumerate(row)]
+    return np.array(row)
 
 
-def extent(data: Dataset, place: int) -> tuple[float, float]:
+def extent(study: Study, place: int) -> tuple[float, float]:
+    data = study.data
     if levels := data.features[place].levels:
         return -0.5, len(levels) - 0.5
-    low, high = float(np.nanmin(data.values[:, place])), float(np.nanmax(data.values[:, place]))
+    values = round_steps(data, place, 10) if study.spec.private else data.values[:, place]
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
     margin = 0.05 * (high - low) or 0.5
     return low - margin, high + margin
 

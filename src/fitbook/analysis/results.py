@@ -9,6 +9,7 @@ import pandas as pd
 
 from fitbook.analysis.checks import all_notes
 from fitbook.analysis.comparison import standings
+from fitbook.analysis.privacy import common_levels, hides_folds
 from fitbook.analysis.regression import coefficient_records, deviance_steps, summary
 from fitbook.analysis.scores import fold_scores, part_scores, parts
 from fitbook.arrays import known_mean
@@ -24,7 +25,7 @@ def results(study: Study) -> dict[str, Any]:
     found: dict[str, Any] = _plain(
         {
             "format": FORMAT,
-            "data": _data(study.data),
+            "data": _data(study.data, study.spec.private),
             "settings": study.spec.substance(),
             "models": {name: _model(study, name) for name in study.runs},
             "verdict": _verdict(study),
@@ -59,7 +60,7 @@ def prediction_tables(study: Study) -> Iterator[pd.DataFrame]:
             )
 
 
-def _data(data: Dataset) -> dict[str, Any]:
+def _data(data: Dataset, private: bool) -> dict[str, Any]:
     return {
         "file": data.source,
         "target": data.target,
@@ -70,16 +71,16 @@ def _data(data: Dataset) -> dict[str, Any]:
         "test_rows": len(data.test),
         "classes": dict(zip(data.labels, np.bincount(data.truth).tolist(), strict=True)),
         "positive": None if data.positive is None else data.labels[data.positive],
-        "columns": [_column(column) for column in data.columns],
+        "columns": [_column(column, private) for column in data.columns],
     }
 
 
-def _column(column: ColumnAccount) -> dict[str, Any]:
+def _column(column: ColumnAccount, private: bool) -> dict[str, Any]:
     found: dict[str, Any] = {"name": column.name, "role": column.role, "missing": column.missing}
     if column.reason:
         return found | {"reason": column.reason}
     if isinstance(column.cells, Text):
-        return found | {"levels": column.cells.values}
+        return found | {"levels": common_levels(column.cells) if private else column.cells.values}
     return found | {"mean": float(known_mean(column.cells))}
 
 
@@ -95,7 +96,7 @@ def _model(study: Study, name: str) -> dict[str, Any]:
         },
         "fit_seconds": run.final.seconds,
     }
-    if run.folds:
+    if run.folds and not hides_folds(study):
         found["fold_scores"] = study.once(fold_scores, name, study.spec.metric.name).tolist()
     if study.data.positive is not None and run.final.fit.output != "margin":
         found["threshold"] = run.final.threshold

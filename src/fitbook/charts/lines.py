@@ -95,9 +95,9 @@ def threshold_series(table: pd.DataFrame) -> list[Series]:
 
 
 def threshold_panel(
-    table: pd.DataFrame, used: float, width: int, title: str, top_cost: float
+    table: pd.DataFrame, used: float, width: int, title: str, top_cost: float, *, movable: bool
 ) -> Panel:
-    """The curves over the confusion counts at one threshold, which a slider moves."""
+    """The curves over the confusion counts at one threshold, which a slider may move."""
     steps = np.where(table.threshold == used, -1, (table.threshold * 100).round())
     here = (
         f"datum.step === (threshold === {used!r} || round(threshold * 100) / 100 === {used!r} ? "
@@ -127,5 +127,7 @@ def threshold_panel(
         "text", said, where=here, align="left", baseline="top", lineBreak="\n", lineHeight=14
     )
     parts.append(panel([text], hidden, hidden, (width, 42)))
+    if not movable:
+        return stacked(parts, {"name": "threshold", "value": used})
     slider = {"input": "range", "min": 0, "max": 1, "step": 0.01, "name": "Threshold "}
     return stacked(parts, {"name": "threshold", "value": used, "bind": slider})

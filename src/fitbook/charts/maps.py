@@ -5,11 +5,12 @@ import io
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 from fitbook.arrays import Array
 from fitbook.charts.panel import Axis, Layer, marks, paths
-from fitbook.charts.theme import GREY, INK, WHITE, colour, hex_code, shape, tint
+from fitbook.charts.theme import GREY, INK, PALE, WHITE, colour, hex_code, shape, tint
 
 ZOOM = 4
 SHADES = 48
@@ -56,6 +57,32 @@ def points(
     columns = {"x": x, "y": y, "fill": fills, "shape": [shape(k) for k in truth], "tip": tips}
     edge = WHITE if chances is None else INK
     return marks("point", columns, filled=True, size=size, opacity=1, stroke=edge, strokeWidth=0.5)
+
+
+def counts_in_cells(
+    counts: pd.DataFrame, tips: list[str], cells: tuple[int, int], size: tuple[int, int]
+) -> list[Layer]:
+    """A grid with a symbol over each count, side by side. `counts` has x, y, truth and rows."""
+    in_cell = counts.groupby(["x", "y"]).truth
+    beside = in_cell.transform("size")
+    x = counts.x + (in_cell.cumcount() + 0.5) / beside - 0.5
+    widest = min(size[0] / cells[0] / beside.max(), size[1] / cells[1] / 2)
+    symbols = {
+        "x": x,
+        "y": counts.y + 0.16,
+        "size": np.maximum(0.8 * widest**2 * counts.rows / counts.rows.max(), 14),
+        "fill": [colour(k) for k in counts.truth],
+        "shape": [shape(k) for k in counts.truth],
+        "tip": tips,
+    }
+    numbers = {"x": x, "y": counts.y - 0.28, "text": [f"{rows:,}" for rows in counts.rows]}
+    right, top = cells[0] - 0.5, cells[1] - 0.5
+    return [
+        marks("rule", {"x": np.arange(cells[0]) + 0.5, "y": -0.5, "y2": top}, color=PALE),
+        marks("rule", {"x": -0.5, "x2": right, "y": np.arange(cells[1]) + 0.5}, color=PALE),
+        marks("point", symbols, filled=True, opacity=1),
+        marks("text", numbers, fontSize=11),
+    ]
 
 
 def rings(x: Array, y: Array, size: float) -> Layer:

@@ -201,6 +201,8 @@ def _layer(
     for field in fields:
         if field in LITERAL:
             encoding[field] = {"field": field, "type": "nominal", "scale": None}
+        elif field == "size":
+            encoding[field] = {"field": field, "type": "quantitative", "scale": None}
         elif field in ("x2", "y2"):
             encoding[field] = {"field": field}
         elif field in ("text", "url", *channels):

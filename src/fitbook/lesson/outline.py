@@ -89,7 +89,7 @@ def default_views(spec: Spec) -> list[View]:
         "importance": models,
         "coefficients": any(isinstance(model, Regression | Perceptron) for model in models),
         "deviance": any(isinstance(model, Logistic) for model in models),
-        "disagreement": models,
+        "disagreement": len(models) > 1 if spec.private else models,
         "data": True,
         "scatter": True,
         "provenance": True,

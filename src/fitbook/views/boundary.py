@@ -43,14 +43,21 @@ def show(study: Study, view: Boundary) -> Iterator[Block]:
         panels.append(panel(layers, x, y, size, study.label(name), wrong))
         grid = np.array(classes)[said].reshape(scores.shape[:2])
         tables[name] = shared.grid_table(study, plane, grid, ["predicted"])
+    entries, rows = (
+        class_entries(study.data.target_label, classes),
+        shared.points_phrase(study, view),
+    )
+    if study.spec.private:
+        points = f"Mistakes are counted on {rows}. {shared.NO_POINTS}"
+    else:
+        points = f"The points are {rows}, with mistakes ringed."
+        entries.append(Entry("mistake", shape="ring"))
     caption = sentences(
-        f"Each region has the colour of the class predicted there. The points are "
-        f"{shared.points_phrase(study, view)}, with mistakes ringed.",
+        "Each region has the colour of the class predicted there.",
+        points,
         at.caveats(),
         shared.describe_slice(study, plane, names),
     )
-    keys = [
-        legend([*class_entries(study.data.target_label, classes), Entry("mistake", shape="ring")])
-    ]
+    keys = [legend(entries)]
     alt = f"Decision regions of each model over {x.title} and {y.title}."
     yield Figure("boundary", panels, by_model(tables), caption, alt, keys)

@@ -43,6 +43,10 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
             )
         )
 
+    if study.spec.private:
+        yield Text("The rows themselves are not listed, as this report is private.", "note")
+        return
+
     chances = [s.scores[np.arange(len(s)), truth] for s in scored if s.are_probabilities]
     belief = np.mean(chances, axis=0) if chances else 1 - wrong / len(names)
     classes = np.array(data.class_names)

@@ -7,13 +7,15 @@ import pandas as pd
 
 from fitbook.analysis.association import most_telling
 from fitbook.analysis.effects import effect_rows, effect_values, partial_dependence
+from fitbook.analysis.privacy import shown_feature
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure
+from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves
 from fitbook.charts.panel import Axis, panel, share_axis
 from fitbook.charts.theme import INK, colour, panel_width, shape
 from fitbook.fitting.study import Study
+from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Effects
 from fitbook.views.common import chosen, feature_axis, positive_name, sentences
 from fitbook.words import listing
@@ -22,12 +24,19 @@ from fitbook.words import listing
 def show(study: Study, view: Effects) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
     for place in data.places(view.features) if view.features else most_telling(study, names)[:4]:
-        yield _figure(study, names, place)
+        if len(effect_values(study, place)):
+            yield _figure(study, names, place)
+        else:
+            yield Text(
+                f"{data.features[place].label} is not drawn: this report is private, and no level "
+                f"has {LEAST_PRIVATE_ROWS} training rows.",
+                "note",
+            )
 
 
 def _figure(study: Study, names: list[str], place: int) -> Figure:
     data = study.data
-    feature, values = data.features[place], effect_values(study, place)
+    feature, values = shown_feature(study, place), effect_values(study, place)
     classes = list(range(len(data.labels))) if data.positive is None else [data.positive]
     x = feature_axis(feature, Axis.around("", values).domain)
     shown = list(map(feature.show, values)) if feature.levels else values

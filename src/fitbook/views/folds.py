@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from fitbook.analysis.privacy import hides_folds
 from fitbook.analysis.scores import fold_scores
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.rows import paired_rows
 from fitbook.fitting.study import Study
+from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Folds
 from fitbook.views.common import able, by_model, folds_phrase
 from fitbook.words import when
@@ -18,6 +20,13 @@ def show(study: Study, view: Folds) -> Iterator[Block]:
     metric = study.spec.metric
     if not study.spec.split.folds:
         yield Text("There are no folds: [split] has folds = 0.", "note")
+        return
+    if hides_folds(study):
+        yield Text(
+            f"The folds are not drawn: this report is private, and some have fewer than "
+            f"{LEAST_PRIVATE_ROWS} rows.",
+            "note",
+        )
         return
     found = {name: study.once(fold_scores, name, metric.name) for name in study.runs}
     names, lacking = able(study, view, lambda n: np.isfinite(found[n]).any(), metric.phrase)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.analysis.maps import Plane, positions
+from fitbook.analysis.privacy import shown_feature
 from fitbook.arrays import Array
 from fitbook.charts.panel import Axis
 from fitbook.charts.theme import panel_width
@@ -18,6 +19,7 @@ from fitbook.views.common import feature_axis, rows_phrase
 from fitbook.words import count, listing, when
 
 POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE = 400, 1200
+NO_POINTS = "No rows are drawn, as this report is private."
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,10 @@ class Points:
 
 def plane_axes(study: Study, plane: Plane) -> tuple[Axis, Axis]:
     data = study.data
-    x = feature_axis(data.features[plane.x], plane.x_range)
+    x = feature_axis(shown_feature(study, plane.x), plane.x_range)
     if plane.y is None:
         return x, Axis.of(data.target_label, data.class_names)
-    return x, feature_axis(data.features[plane.y], plane.y_range)
+    return x, feature_axis(shown_feature(study, plane.y), plane.y_range)
 
 
 def map_size(panels: int) -> tuple[int, int]:
@@ -55,7 +57,10 @@ def map_size(panels: int) -> tuple[int, int]:
 def place_points(
     study: Study, plane: Plane, rows: Array, panels: int = 1, most: int = POINTS_IN_A_PANEL
 ) -> Points:
+    """The rows to draw and where. A private report draws none."""
     data = study.data
+    if study.spec.private:
+        return Points(np.zeros(0, dtype=int), np.zeros(0), np.zeros(0), [], 0, False)
     x, y = positions(data, plane, rows)
     placed = np.flatnonzero(~np.isnan(x + y))
     most = min(most, POINTS_IN_A_FIGURE // panels)
@@ -86,10 +91,14 @@ def points_phrase(study: Study, view: Map) -> str:
 def describe_slice(study: Study, plane: Plane, models: list[str]) -> str:
     data = study.data
     used = sorted({p for name in models for p in data.inputs[name]} - set(plane.axes))
-    held = [f"{data.features[p].label} = {data.features[p].show(plane.held[p])}" for p in used]
+    held = [
+        f"{data.features[p].label} = {shown_feature(study, p).show(plane.held[p])}" for p in used
+    ]
     refit = when(study.shown_part == "folds", "The map is of the model fitted to all the rows. ")
     if not held:
         return refit
+    if study.spec.private:
+        return f"{refit}This is a slice, with {listing(held, most=8)}."
     return (
         f"{refit}This is a slice, with {listing(held, most=8)}. Points keep their own values and "
         "lie off the slice, so a point's prediction can differ from the map under it."
@@ -102,7 +111,7 @@ def grid_table(study: Study, plane: Plane, values: Array, columns: list[str]) ->
     table = pd.DataFrame(values[::3, ::3].reshape(len(x), -1), columns=columns)
     for name, place, steps in (("y", plane.y, y), ("x", plane.x, x)):
         if place is not None:
-            levels = study.data.features[place].levels
+            levels = shown_feature(study, place).levels
             named = (
                 levels and np.array(levels)[np.clip(steps.round(), 0, len(levels) - 1).astype(int)]
             )

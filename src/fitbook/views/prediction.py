@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fitbook.analysis.maps import typical_row
-from fitbook.blocks import Block, Table
+from fitbook.analysis.privacy import shown_feature
+from fitbook.blocks import Block, Table, Text
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Prediction
 from fitbook.views.common import chosen, sentences
@@ -19,6 +20,12 @@ def show(study: Study, view: Prediction) -> Iterator[Block]:
     data, names = study.data, chosen(study, view)
     if view.given and not view.row:
         values, subject, truth = study.once(typical_row), "a new case", ""
+    elif study.spec.private:
+        yield Text(
+            "A private report shows no row of the data. Use given, without row, for a new case.",
+            "note",
+        )
+        return
     else:
         order = np.concatenate([data.test, data.train])
         place = order[np.argmax(data.rows[order] == view.row)]
@@ -44,7 +51,9 @@ def show(study: Study, view: Prediction) -> Iterator[Block]:
         for name, predicted, row in zip(names, said, chances, strict=True)
     ]
     used = sorted({place for name in names for place in data.inputs[name]})
-    given = listing(f"{data.features[p].label} = {data.features[p].show(values[p])}" for p in used)
+    given = listing(
+        f"{data.features[p].label} = {shown_feature(study, p).show(values[p])}" for p in used
+    )
     caption = sentences(
         f"Predictions for {subject}{when(given, f', with {given}')}.",
         truth,

@@ -58,10 +58,17 @@ def _figure(study: Study, view: Probability, names: list[str]) -> Figure:
             f"The probability of {positive_name(study)}, with a line wherever it crosses the "
             "threshold."
         )
+    rows = shared.points_phrase(study, view)
+    if study.spec.private:
+        points = f"Log loss is on {rows}. {shared.NO_POINTS}"
+    else:
+        points = (
+            f"The points are {rows}: shape gives the true class and colour the point's own "
+            "predicted probability."
+        )
     caption = sentences(
         shown,
-        f"The points are {shared.points_phrase(study, view)}: shape gives the true class and "
-        "colour the point's own predicted probability.",
+        points,
         at.caveats(),
         shared.describe_slice(study, plane, names),
     )
@@ -76,4 +83,6 @@ def _legends(study: Study) -> list[Panel]:
         return [legend(class_entries(data.target_label, data.class_names)), key]
     chances = np.column_stack([1 - steps, steps] if data.positive else [steps, 1 - steps])
     key = ramp(f"P({data.class_names[data.positive]})", maps.probability_colours(chances))
+    if study.spec.private:
+        return [key]
     return [legend(class_entries("Truth", data.class_names, INK)), key]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from fitbook.analysis.curves import classes_drawn
+from fitbook.analysis.privacy import coarsely_ranked
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import class_entries, legend
@@ -12,6 +13,7 @@ from fitbook.charts.lines import Series, curves, ringed
 from fitbook.charts.panel import Layer, marks, panel, share_axis
 from fitbook.charts.theme import INK, colour, panel_width, shape
 from fitbook.fitting.study import Study
+from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.metrics import class_figures, confusions
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import OfModels
@@ -34,10 +36,20 @@ def ranking_figure(
         return Text(
             f"There is no curve, because only one class is among {rows_phrase(study)}.", "note"
         )
+    if study.spec.private:
+        if len(study.scored(names[0])) < 2 * LEAST_PRIVATE_ROWS:
+            return Text("There are too few rows for a curve in a private report.", "note")
+        explanation += (
+            f" As this report is private, each step of a curve is at least {LEAST_PRIVATE_ROWS} "
+            "rows. The scores are those of the exact curves."
+        )
     size, panels, tables = panel_width(len(names), 4, 170), [], []
     for name in names:
         scored = study.scored(name)
-        series = [Series(classes[k], *curve(scored, k), INK if two else colour(k)) for k in drawn]
+        series = []
+        for k in drawn:
+            ranked = coarsely_ranked(scored, k) if study.spec.private else scored
+            series.append(Series(classes[k], *curve(ranked, k), INK if two else colour(k)))
         x, y = (each[0, drawn] for each in operating_point(class_figures(confusions(scored))))
         looks = {"fill": [colour(k) for k in drawn], "shape": [shape(k) for k in drawn]}
         used = (

@@ -14,7 +14,7 @@ from fitbook.analysis.maps import (
     dividing_interval,
 )
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure
+from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.panel import panel
@@ -22,6 +22,7 @@ from fitbook.dataset.splits import stratified_sample
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Scatter
 from fitbook.views import plane as shared
+from fitbook.views.binned import binned_figure
 from fitbook.views.common import sentences
 from fitbook.words import count, when
 
@@ -33,6 +34,14 @@ def show(study: Study, view: Scatter) -> Iterator[Block]:
     rows = data.train
     if view.sample:
         rows = rows[stratified_sample(data.truth[rows], view.sample, study.spec.seed)]
+    subject = f"The {count(len(data.train), 'training row')}"
+    if view.sample and view.sample < len(data.train):
+        subject = f"A sample of {len(rows):,} of the {len(data.train):,} training rows"
+    if study.spec.private:
+        yield binned_figure(study, plane, rows, subject)
+        if view.shade:
+            yield Text("Nothing is shaded in a private report.", "note")
+        return
     at, (x, y) = shared.place_points(study, plane, rows, most=1000), shared.plane_axes(study, plane)
     rows, outline, shading = rows[at.which], None, ""
     truth = data.truth[rows]
@@ -43,10 +52,8 @@ def show(study: Study, view: Scatter) -> Iterator[Block]:
     layers = [] if outline is None else [maps.shaded(outline)]
     layers.append(maps.points(at.x, at.y, truth, at.tips, at.dot_size(SIZE[0] + 100)))
 
-    is_sample = view.sample and view.sample < len(data.train)
-    which = f"A sample of {view.sample:,} of the" if is_sample else "The"
     caption = sentences(
-        f"{which} {count(len(data.train), 'training row')} by {x.title} and {y.title}.",
+        f"{subject} by {x.title} and {y.title}.",
         when(x.names or y.names, "Points are spread at random within each level."),
         at.caveats(),
         shading,

@@ -9,6 +9,7 @@ from fitbook.analysis.splits import first_splits
 from fitbook.blocks import Block, Figure, Table
 from fitbook.charts.rows import bars
 from fitbook.fitting.study import Study
+from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Splits
 from fitbook.views.common import first_rows
 from fitbook.words import count, fixed, listing
@@ -41,10 +42,17 @@ def show(study: Study, view: Splits) -> Iterator[Block]:
     rows, rest = first_rows(
         [[r.feature, r.branches, f"{r.mistakes:,}", fixed(r.error)] for r in table.itertuples()]
     )
-    caption = (
-        f"Each feature's best split of the {rows_used}, with each branch's rows counted as "
-        f"{'/'.join(data.class_names)}. Every branch predicts its majority.{rest}"
-    )
+    if study.spec.private:
+        caption = (
+            f"Each feature's best split of the {rows_used}, with the rows in each branch. Every "
+            "branch predicts its majority. As this report is private, a split with a branch of "
+            f"under {LEAST_PRIVATE_ROWS} rows is withheld.{rest}"
+        )
+    else:
+        caption = (
+            f"Each feature's best split of the {rows_used}, with each branch's rows counted as "
+            f"{'/'.join(data.class_names)}. Every branch predicts its majority.{rest}"
+        )
     yield Table(
         "splits", ["Feature", "Branches", "Mistakes", "Error"], rows, table, caption, words=(0, 1)
     )

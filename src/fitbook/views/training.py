@@ -89,7 +89,7 @@ def _lines(
     caption = sentences(
         f"{study.label(name)}: the boundary as it learns, over its "
         f"{count(len(final.train), 'training row')}.",
-        at.caveats(),
+        shared.NO_POINTS if study.spec.private else at.caveats(),
         shared.describe_slice(study, plane, [name]),
     )
     keys = [legend(class_entries(data.target_label, data.class_names))]

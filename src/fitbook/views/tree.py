@@ -9,6 +9,7 @@ import pandas as pd
 from fitbook.blocks import Block, Figure
 from fitbook.charts.diagram import tree_diagram
 from fitbook.fitting.study import Study
+from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.models.base import Node
 from fitbook.spec.views import TreeDiagram
 from fitbook.views.common import able, sentences
@@ -26,8 +27,9 @@ def show(study: Study, view: TreeDiagram) -> Iterator[Block]:
         final = study.runs[name].final
         root = final.fit.tree()
         assert root is not None
+        least = LEAST_PRIVATE_ROWS if study.spec.private else 0
         for depth in range(view.depth, 0, -1):
-            nodes = pd.DataFrame(_flatten(root, depth))
+            nodes = pd.DataFrame(_flatten(root, depth, least))
             if len(nodes) - nodes.parent.nunique() < MOST_ROWS:
                 break
         counts = np.vstack(nodes.pop("counts"))
@@ -49,10 +51,7 @@ def show(study: Study, view: TreeDiagram) -> Iterator[Block]:
             "box gives the rule that leads to it, the class it would predict, and that class's "
             "share of the training rows that reach it. Leaves are coloured.",
             when(getattr(final.settings, "class_weight", None), "Shares use the class weights."),
-            when(
-                nodes.is_leaf.sum() < leaves,
-                f"Only {nodes.is_leaf.sum()} of them are drawn; dots mark where the tree goes on.",
-            ),
+            _omissions(int(nodes.is_leaf.sum()), leaves, least),
         )
         yield Figure(
             "tree",
@@ -64,7 +63,16 @@ def show(study: Study, view: TreeDiagram) -> Iterator[Block]:
     yield from lacking
 
 
-def _flatten(root: Node, deepest: int) -> list[dict[str, Any]]:
+def _omissions(drawn: int, leaves: int, least: int) -> Iterator[str]:
+    if drawn == leaves:
+        return
+    yield f"The diagram reaches {drawn or 'none'} of them; dots mark where the tree goes on."
+    if least:
+        yield f"As this report is private, no split with a branch of under {least} rows is drawn."
+
+
+def _flatten(root: Node, deepest: int, least: int) -> list[dict[str, Any]]:
+    """The nodes to draw. A split with a branch of fewer than `least` rows is left out whole."""
     found: list[dict[str, Any]] = []
 
     def visit(node: Node, rule: str, depth: int, parent: int) -> None:
@@ -78,6 +86,8 @@ def _flatten(root: Node, deepest: int) -> list[dict[str, Any]]:
                 "counts": node.counts,
             }
         )
+        if any(round(child.counts.sum()) < least for child in node.children):
+            return  # The other branches would give the small one away by subtraction.
         for child in node.children[:MOST_BRANCHES] if depth < deepest else ():
             joint = " " if child.answer[0] in "≤>" else ": "
             visit(child, node.question + joint + child.answer, depth + 1, place)
