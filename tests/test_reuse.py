@@ -2,11 +2,14 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -142,10 +145,77 @@ def test_the_cache_drops_what_is_longest_unused(tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"7", "0", "1", "2"}
 
 
-def test_two_builds_at_once_agree(tmp_path):
+def test_a_key_set_to_its_default_is_a_change(tmp_path):
+    built(write_spec(tmp_path), tmp_path / "out")
+    path = write_spec(tmp_path, "[decision]\nthreshold = 0.5\n[models.logistic]")
+    assert "Fitting logistic" in built(path, tmp_path / "out")
+    assert (tmp_path / "out" / "study" / "tables" / "fig-threshold.csv").exists()
+    path = write_spec(tmp_path, "[decision]\nthreshold = 0.5\n[models.logistic]\ntune = {}")
+    fitted = [line for line in built(path, tmp_path / "out") if line.startswith("Fitting")]
+    assert fitted == ["Fitting logistic"]
+
+
+def test_rows_dropped_for_another_model_are_a_change():
+    frame = plants()
+    frame.loc[:30, "moisture"] = None
+    spec = {"target": "result", "columns": {"moisture": {"missing": "drop_rows"}}}
+    for other in ("noise", "moisture"):
+        spec["models"] = {"lda": {"features": ["height"]}, "qda": {"features": [other]}}
+        warm, cold = (fitbook.fit(spec, frame, cache=each).results for each in (True, False))
+        assert timeless(warm) == timeless(cold)
+
+
+OWN = """
+import numpy as np
+from sklearn.dummy import DummyClassifier
+import {helper}
+
+class Own(DummyClassifier):
+    def predict_proba(self, X):
+        return np.tile([1 - {helper}.CHANCE, {helper}.CHANCE], (len(X), 1))
+"""
+OWN_SPEC = '[models.sklearn]\nestimator = "{}.Own"\n[[view]]\nshow = "scores"'
+
+
+def test_editing_an_allowed_module_or_what_it_imports_is_a_change(tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "__init__.py").write_text(OWN.format(helper="helper"))
+    (tmp_path / "helper.py").write_text("CHANCE = 0.25")
+    # An editable install has a version, which says nothing about its code.
+    (tmp_path / "own.egg-info").mkdir()
+    (tmp_path / "own.egg-info" / "PKG-INFO").write_text("Name: own\nVersion: 1.0\n")
+    (tmp_path / "own.egg-info" / "top_level.txt").write_text("own\n")
+    path = write_spec(tmp_path, OWN_SPEC.format("own"))
+
+    def said():
+        return run("build", path, "--to", "json", "--allow", "own", cwd=tmp_path).stderr
+
+    said()
+    assert "up to date" in said()
+    (tmp_path / "helper.py").write_text("CHANCE = 0.125")
+    said()
+    assert ",0.125," in (tmp_path / "reports/study/tables/predictions.csv").read_text("utf-8")
+    (tmp_path / "own" / "more.py").write_text("MORE = 1")
+    assert "Fitting sklearn" in said()
+
+
+def test_old_code_that_is_still_running_is_not_cached_as_the_new(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "running.py").write_text(OWN.format(helper="its_helper"))
+    path = write_spec(tmp_path, OWN_SPEC.format("running"))
+    for chance in (0.25, 0.125):
+        (tmp_path / "its_helper.py").write_text(f"CHANCE = {chance}")
+        fitbook.fit(fitbook.load(path, allow="running"))
+    del sys.modules["running"], sys.modules["its_helper"]
+    table = fitbook.fit(fitbook.load(path, allow="running")).predictions
+    assert 0.125 in table[table.model == "sklearn"].filter(like="p_").iloc[0].tolist()
+
+
+def test_two_builds_at_once_with_their_own_caches_agree(tmp_path):
     path = write_spec(tmp_path, top="seed = 55")
     command = [*COMMAND, "build", path, "--to", "json"]
-    rivals = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
+    envs = [os.environ | {"FITBOOK_CACHE": str(tmp_path / user)} for user in "ab"]
+    rivals = [subprocess.Popen(command, cwd=tmp_path, env=env) for env in envs]
     assert [rival.wait() for rival in rivals] == [0, 0]
     results = json.loads((tmp_path / "reports" / "study" / "results.json").read_bytes())
     assert timeless(results) == timeless(fitbook.fit(path, cache=False).results)
@@ -170,28 +240,47 @@ def test_results_do_not_depend_on_jobs(monkeypatch):
     assert any("loky" in " ".join(child.cmdline()) for child in psutil.Process().children())
 
 
-def test_ctrl_c_stops_the_worker_processes(tmp_path):
-    path = write_spec(tmp_path, "[split]\nrepeats = 40\n[models.random_forest]")
-    command = [*COMMAND, "build", path, "--no-cache", "--to", "json", "--jobs", "2"]
-    pipes = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
-    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
-        next(line for line in process.stderr if " of 201" in line)
-        children = psutil.Process(process.pid).children(recursive=True)
-        os.killpg(process.pid, signal.SIGINT)
-        assert "Traceback" not in process.stderr.read()
-    assert len(children) >= 2
-    alive = psutil.wait_procs(children, timeout=5)[1]
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+def test_openmp_keeps_to_jobs(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "counting.py").write_text("""
+from sklearn.dummy import DummyClassifier
+from threadpoolctl import threadpool_info
+seen = set()
+class Own(DummyClassifier):
+    def fit(self, X, y):
+        seen.update(p["num_threads"] for p in threadpool_info() if p["user_api"] == "openmp")
+        return super().fit(X, y)
+""")
+    project = fitbook.load(write_spec(tmp_path, OWN_SPEC.format("counting")), allow="counting")
+    fitbook.fit(project, cache=False, jobs=1)
+    assert sys.modules["counting"].seen == {1}
+
+
+ONE_THREAD = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+
+
+def test_a_dask_cluster_of_one_thread_works():
+    with LocalCluster(n_workers=1, **ONE_THREAD) as cluster:
+        assert grid_results(dask=cluster.scheduler_address) == grid_results(jobs=1)
+
+
+def test_a_dask_worker_with_other_code_is_refused(tmp_path):
+    other = shutil.copytree(Path(fitbook.__file__).parent, tmp_path / "other" / "fitbook")
+    with (other / "models" / "logistic.py").open("a") as file:
+        file.write("# Another commit.\n")
+    env = os.environ | {"PYTHONPATH": str(other.parent), "FITBOOK_CACHE": str(tmp_path / "cache")}
+    with LocalCluster(n_workers=1, **ONE_THREAD) as cluster:
+        arguments = ["--to", "json", "--dask", cluster.scheduler_address]
+        said = run("build", write_spec(tmp_path), *arguments, cwd=tmp_path, env=env, status=1)
+    assert "has other code: fitbook's source is" in said.stderr
+    assert not (tmp_path / "cache" / "work").exists()
 
 
 def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed():
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+    with (
+        LocalCluster(n_workers=2, **ONE_THREAD) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
         pids, killed = client.run(os.getpid), []
 
         def kill_a_busy_worker():

@@ -1,19 +1,17 @@
 """A TOML spec in, an HTML and PDF comparison of classifiers out. See docs/python.md."""
 
-from typing import TYPE_CHECKING, Any
-
-from fitbook.errors import FitbookError, InputError
-
+# Importing nothing until it is asked for lets the command take charge of Ctrl-C at once.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fitbook.api import Report, fit, load
+    from fitbook.errors import FitbookError, InputError
 
 __all__ = ["FitbookError", "InputError", "Report", "fit", "load"]
 
 
-def __getattr__(name: str) -> Any:
-    # Importing the interface only on demand keeps `fitbook --help` quick.
-    if name in __all__:
-        from fitbook import api
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'fitbook' has no attribute {name!r}")
+    from importlib import import_module
 
-        return getattr(api, name)
-    raise AttributeError(f"module 'fitbook' has no attribute {name!r}")
+    return getattr(import_module("fitbook.errors" if "Error" in name else "fitbook.api"), name)

@@ -1,6 +1,7 @@
 """From a project to its published folders."""
 
 import contextlib
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -21,7 +22,8 @@ from fitbook.publish.document import (
     write_document,
     write_front,
 )
-from fitbook.publish.folder import Manifest, refuse_to_lose, replace_folder
+from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
+from fitbook.publish.manifest import Manifest, Origin, source_digest
 from fitbook.publish.page import stand_alone
 from fitbook.publish.quarto import find_quarto
 from fitbook.words import suggest, when
@@ -52,27 +54,37 @@ def build(
     key: bool = False,
     force: bool = False,
 ) -> list[Path]:
-    """Write the report under `out`, whole or not at all. Returns the main files."""
+    """Write the report under `out`. Returns the main files."""
     pages, say = _pages(formats or project.spec.formats), project.options.say
     editions = _editions(name or project.name, bool(project.spec.lesson), pages, key)
-    inputs = _inputs_digest(project)
+    folders = {edition: out / edition.name for edition in editions}
+    origins = {edition: origin_of(project, folder) for edition, folder in folders.items()}
     written = [
-        out / edition.name / name for edition in editions for name in edition.main_files(pages)
+        folders[edition] / name for edition in editions for name in edition.main_files(pages)
     ]
-    receipt = cache.digest(inputs, pages, [str(path.resolve()) for path in written])
-    if _is_current(project.cache.get(receipt), [out / edition.name for edition in editions]):
+    receipt = cache.digest(list(origins.values()), [os.path.realpath(path) for path in written])
+    if _is_current(project.cache.get(receipt), list(folders.values())):
         say(f"{project.name} is up to date.")
         return written
-    guarded = [] if force else editions
-    for edition in guarded:
-        refuse_to_lose(out / edition.name, edition.main_files(pages))
+    for edition, folder in folders.items():  # Before the fitting as well as after it.
+        refuse_to_lose(folder, origins[edition], edition.main_files(pages), force)
     files = _files(project, editions, pages)
-    for edition in guarded[1:]:  # Or one edition could go out without the other.
-        refuse_to_lose(out / edition.name, files[edition])
-    manifests = [replace_folder(out / e.name, files[e], inputs, force) for e in editions]
-    project.cache.put(receipt, manifests)
+    with contextlib.ExitStack() as stack:
+        deliveries = []
+        for edition, folder in folders.items():
+            stack.enter_context(locked(folder))
+            old, origin = Manifest.of(folder), origins[edition]
+            other_formats = old.names if old.inputs == origin.inputs else []
+            deliveries.append(Delivery(folder, origin, files[edition], other_formats))
+        for note in deliver(deliveries, force):
+            say(f"Note: {note}")
+        project.cache.put(receipt, [Manifest.of(folder) for folder in folders.values()])
     project.cache.trim()
     return written
+
+
+def origin_of(project: Project, folder: Path) -> Origin:
+    return Origin(source=source_digest(project.path, folder), inputs=_inputs_digest(project))
 
 
 def _files(
@@ -141,7 +153,8 @@ def _inputs_digest(project: Project) -> str:
     )
     return cache.digest(
         [each.study_key for each in (project, *project.studies.values())],
-        project.spec.model_dump(mode="json"),
+        project.spec.as_given(),
+        [slot.view.as_given() for slot in outline.slots],
         text,
         list(map(cache.file_digest, others)),
     )

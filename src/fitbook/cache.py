@@ -50,6 +50,27 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def write_whole(path: Path, *parts: bytes) -> None:
+    """Readers see all of the file or none, and a failure leaves nothing."""
+    handle, name = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.writelines(parts)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+@functools.cache
+def source_digest() -> str:
+    """fitbook's own code. A version number does not change between commits."""
+    source, root = hashlib.sha256(), Path(__file__).parent
+    for path in sorted(root.rglob("*.*"), key=Path.as_posix):
+        if path.suffix in (".py", ".typ", ".css", ".js", ".html", ".lua"):
+            source.update(path.read_bytes())
+    return source.hexdigest()
+
+
 @dataclass(frozen=True)
 class Cache:
     """Entries are written whole and checked when read, so builds may share them and be killed."""
@@ -75,7 +96,8 @@ class Cache:
             content = memoryview((self.folder / key).read_bytes())
             if content[:4] != _checksum(key, content[4:]):
                 return None
-            os.utime(self.folder / key)
+            with contextlib.suppress(OSError):  # A read-only cache still serves.
+                os.utime(self.folder / key)
             return pickle.loads(content[4:])
         except (OSError, pickle.UnpicklingError, EOFError, ImportError, AttributeError):
             return None
@@ -88,9 +110,7 @@ class Cache:
             content = pickle.dumps(value, protocol=5)
             if len(content) <= self.most_bytes // 4:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
-                    file.writelines([_checksum(key, content), content])
-                Path(file.name).replace(self.folder / key)
+                write_whole(self.folder / key, _checksum(key, content), content)
 
     def trim(self) -> None:
         """Remove the entries longest unused, until the rest fit."""
@@ -116,9 +136,4 @@ def _version(package: str) -> str:
 
 @functools.cache
 def _code() -> str:
-    # A version number does not change between commits, so the source itself is hashed.
-    source = hashlib.sha256(repr(versions(REPORTED + UNREPORTED)).encode())
-    for path in sorted(Path(__file__).parent.rglob("*.*")):
-        if path.suffix in (".py", ".typ", ".css", ".js", ".html", ".lua"):
-            source.update(path.read_bytes())
-    return source.hexdigest()
+    return f"{source_digest()} {versions(REPORTED + UNREPORTED)}"

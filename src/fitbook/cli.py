@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -30,7 +29,8 @@ Allow = Annotated[
     typer.Option(metavar="PACKAGE", help="Let the spec import a classifier from this package."),
 ]
 Force = Annotated[
-    bool, typer.Option("--force", help="Replace files even if they have been edited.")
+    bool,
+    typer.Option("--force", help="Replace files that were edited, or built from another spec."),
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier work.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="The most cores to fit on. Default: all.")]
@@ -49,6 +49,8 @@ def _load(
 ) -> list["Project"]:
     from fitbook.project import Options, load_projects
 
+    if jobs:  # The views ask models for predictions too, outside the fits' own limit.
+        os.environ.setdefault("OMP_NUM_THREADS", str(jobs))
     return load_projects(paths, allow or (), Options(not no_cache, jobs, dask, say))
 
 
@@ -137,6 +139,9 @@ def site(
     title: Annotated[
         str | None, typer.Option(help="The index's title. Default: the course.")
     ] = None,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove earlier handouts that are not named.")
+    ] = False,
     force: Force = False,
     no_cache: NoCache = False,
     jobs: Jobs = None,
@@ -145,7 +150,7 @@ def site(
     """Write student editions and an index page, ready to upload."""
     from fitbook.commands.site import build_site
 
-    print(build_site(_load(specs, allow, no_cache, jobs), out, title, force))
+    print(build_site(_load(specs, allow, no_cache, jobs), out, title, force, prune))
 
 
 @app.command()
@@ -211,7 +216,6 @@ def setup() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Imports make millions of objects and no garbage. Searching them costs a tenth of a build.
     gc.set_threshold(200_000, 20, 100)
     # Fits use BLAS on one thread, and its idle threads would spin while Quarto needs the core.
@@ -229,3 +233,7 @@ def main() -> None:
         sys.exit(1)
     finally:
         gc.freeze()
+
+
+if __name__ == "__main__":  # In one process, for a debugger or a profiler.
+    main()

@@ -103,7 +103,7 @@ def dressed(blocks: list[Block], view: View) -> list[Block]:
 
 
 def _view_key(project: Project, view: View, pictures: bool) -> str:
-    settings = view.model_dump(exclude=set(View.model_fields))
+    settings = view.as_given(exclude=set(View.model_fields))
     return cache.digest(project.of(view.study).study_key, view.show, settings, pictures)
 
 

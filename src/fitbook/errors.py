@@ -1,6 +1,9 @@
 """What can go wrong, and what is worth saying when nothing did."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 Key = tuple[str | int, ...]
 
@@ -15,6 +18,15 @@ class InputError(FitbookError):
     """A mistake in the spec, the data, the lesson or the call."""
 
     exit_code = 2
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Say which file could not be written. The system's error for a full disk does not."""
+    try:
+        yield
+    except OSError as error:
+        raise FitbookError(f"{path}: cannot be written: {error.strerror or error}.") from error
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fitbook import cache, limits
 from fitbook.errors import InputError, Key, Problem, SpecError
+from fitbook.imported import UNKNOWN, package_marks, package_versions
 from fitbook.lesson.outline import Outline, Slot, report_outline
 from fitbook.spec.models import Imported
-from fitbook.spec.rules import check_imports
+from fitbook.spec.rules import check_imports, imported_packages
 from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source, read_text
 from fitbook.spec.validate import validate_spec
@@ -45,6 +45,7 @@ class Project:
     frame: Any = None  # A DataFrame in place of the data file.
     options: Options = field(default_factory=Options)
     studies: dict[str, "Project"] = field(default_factory=dict)
+    path: Path | None = None  # The spec's file, in full.
 
     @property
     def cache(self) -> cache.Cache:
@@ -81,7 +82,7 @@ class Project:
     def study_key(self) -> str:
         """Changes when any number could."""
         return cache.digest(
-            self._data_digests, self._packages, self.spec.substance(), bool(self.spec.lesson)
+            self._data_digests, self._packages, self._settings(), bool(self.spec.lesson)
         )
 
     @cached_property
@@ -89,7 +90,7 @@ class Project:
         from fitbook.dataset.assemble import load_dataset
         from fitbook.dataset.checks import check_spec
 
-        _, states = self._data_digests, self._data_states
+        _, states = self.study_key, self._data_states  # Before any file is read or imported.
         with self.placing_errors():
             data = load_dataset(self.spec, self.folder, self.frame)
             problems = list(check_spec(self.spec, data))
@@ -115,6 +116,9 @@ class Project:
         options.say(
             f"Read {count(len(data.truth), 'row')} and {count(len(data.features), 'feature')}."
         )
+        for package, mark in self._packages.items():
+            if mark.startswith(UNKNOWN):
+                options.say(f"Note: {package} has been {UNKNOWN}. Restart to use the new code.")
         workers = Workers(options.jobs, options.dask, options.say)
         for name in self.spec.models:
             key = self._model_key(name, data)
@@ -125,7 +129,7 @@ class Project:
         provenance = {
             **dict(zip(("data_sha256", "test_file_sha256"), self._data_digests, strict=False)),
             "seed": self.spec.seed,
-            "versions": cache.versions() | self._packages,
+            "versions": cache.versions() | package_versions(self._imported),
         }
         return Study(self.spec, data, runs, provenance, workers)
 
@@ -147,12 +151,22 @@ class Project:
         except SpecError as error:
             raise self.source.refuse(error.problems) from error
 
+    def _settings(self) -> list[dict[str, Any]]:
+        """The settings that can change a number: all of them, and then those that were given."""
+        settings, given = self.spec.substance(), self.spec.as_given()
+        return [settings, {key: given.get(key, {}) for key in settings}]
+
     def _model_key(self, name: str, data: "Dataset") -> str:
-        settings = self.spec.substance()
-        own = settings.pop("models")[name] | {"label": None}
-        settings["compare"].pop("on")
+        settings = self._settings()
+        for each in settings:
+            each["models"] = each["models"][name]
+            each["models"].pop("label", None)
+            each["compare"].pop("on", None)
         inputs = [(place, data.features[place].name) for place in data.inputs[name]]
-        return cache.digest(self._data_digests, self._packages, settings, own, inputs)
+        # Other models' columns can decide which rows are dropped, and which stay together.
+        rows = [data.rows, data.train, data.test, data.groups]
+        split = [None if each is None else _array_digest(each) for each in rows]
+        return cache.digest(self._data_digests, self._packages, settings, inputs, split)
 
     def _data_files(self) -> list[Path]:
         return [path for key, path in self.files().items() if key[-1] in ("data", "test_file")]
@@ -172,13 +186,13 @@ class Project:
         digests = [cache.file_digest(path) for path in self._data_files()]
         return digests if self.frame is None else [_frame_digest(self.frame), *digests]
 
+    @property
+    def _imported(self) -> set[str]:
+        return imported_packages(self.spec.models.values())
+
     @cached_property
     def _packages(self) -> dict[str, str]:
-        """The versions of any other packages that the models come from."""
-        imported = [m.estimator for m in self.spec.models.values() if isinstance(m, Imported)]
-        names = sorted({name.partition(".")[0] for name in imported} - {"sklearn"})
-        owners = metadata.packages_distributions() if names else {}
-        return {each: metadata.version(each) for name in names for each in owners.get(name, [])}
+        return package_marks(self._imported)
 
 
 def load_project(
@@ -212,7 +226,8 @@ def load_project(
         name: load_project(folder / path, None, allow, options, is_study=True)
         for name, path in project.spec.studies.items()
     }
-    return replace(project, studies=studies)
+    path = spec.resolve() if isinstance(spec, Path) else None
+    return replace(project, studies=studies, path=path)
 
 
 def load_projects(paths: list[Path], allow: Collection[str], options: Options) -> list[Project]:
@@ -249,6 +264,11 @@ def _check_files(project: Project) -> Iterator[Problem]:
             yield Problem(key, f"names a file over the limit of {limits.FILE_BYTES // 2**30} GiB.")
         elif types and path.suffix.lower() not in types:
             yield Problem(key, f"should end in {' or '.join(types)}.")
+
+
+def _array_digest(array: Any) -> str:
+    content = repr(array.tolist()).encode() if array.dtype == object else array.tobytes()
+    return hashlib.sha256(content).hexdigest()
 
 
 def _frame_digest(frame: Any) -> str:

@@ -1,18 +1,20 @@
 """Student editions and an index page. Only finished pages are copied, so a key cannot be."""
 
+import html
+import re
 import tempfile
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from fitbook import cache
-from fitbook.build import build
+from fitbook.build import build, origin_of
 from fitbook.errors import InputError
 from fitbook.project import Project
 from fitbook.publish import escape
 from fitbook.publish.assets import page_assets, theme_text
-from fitbook.publish.folder import MANIFEST, refuse_to_lose, replace_folder
-from fitbook.words import when
+from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
+from fitbook.publish.manifest import MANIFEST, Handout, Manifest, Origin
 
+SITE = Origin(source="site")
 INDEX = """\
 <!DOCTYPE html>
 <html lang="en">
@@ -31,35 +33,98 @@ INDEX = """\
 """
 
 
-def build_site(projects: list[Project], out: Path, title: str | None, force: bool) -> Path:
-    # Files that are not ours would stay, and be uploaded with the site.
-    if reports := [path.parent for path in out.glob(f"*/**/{MANIFEST}")] + list(
-        out.glob("results.json")
-    ):
-        raise InputError(
-            f"{out}: holds {reports[0]}, which may give answers away. Choose another --out."
-        )
-    if not force:
-        refuse_to_lose(out, ["index.html"])
+def build_site(
+    projects: list[Project], out: Path, title: str | None, force: bool, prune: bool
+) -> Path:
+    """Add these handouts to the site. Earlier ones stay, unless `prune` is set."""
+    _refuse_answers(projects, out)
+    new = {project.name: _handout(project, out) for project in projects}
+    refuse_to_lose(out, SITE, ["index.html", *(f for name in new for f in _pages(name))], force)
     files = {".nojekyll": b""}
     with tempfile.TemporaryDirectory(prefix="fitbook-") as folder:
         for project in projects:
             for path in build(project, Path(folder), ("html", "pdf"))[:2]:
                 files[f"{project.name}/{path.name}"] = path.read_bytes()
     first = projects[0].spec
-    files["index.html"] = INDEX.format(
-        title=escape.html(title or first.course or "Handouts"),
-        style=f"{page_assets()[0]}{theme_text('page.css')}:root {{ --accent: {first.accent}; }}",
-        entries="\n".join(map(_entry, projects)),
-    ).encode()
-    replace_folder(out, files, cache.digest(sorted(files)), force)
+    style = f"{page_assets()[0]}{theme_text('page.css')}:root {{ --accent: {first.accent}; }}"
+    with locked(out):
+        earlier = _earlier_handouts(out)
+        for name in [] if force else sorted(new.keys() & earlier.keys()):
+            if not new[name].may_replace(earlier[name]):
+                raise InputError(
+                    f"{out / name}: was built from another spec, or from this one in another "
+                    "place. Rename the spec, or pass --force to replace it."
+                )
+        # Naming every handout is the way to put them in another order.
+        handouts = new if prune or earlier.keys() <= new.keys() else earlier | new
+        files["index.html"] = INDEX.format(
+            title=escape.html(title or first.course or "Handouts"),
+            style=style,
+            entries="\n".join(_entry(name, handout) for name, handout in handouts.items()),
+        ).encode()
+        kept = [file for name in handouts for file in _pages(name)]
+        for note in deliver([Delivery(out, SITE, files, kept, handouts)], force):
+            projects[0].options.say(f"Note: {note}")
     return out / "index.html"
 
 
-def _entry(project: Project) -> str:
-    link, spec = quote(f"{project.name}/{project.name}"), project.spec
-    about = escape.html(" · ".join(filter(None, [spec.subtitle, spec.author, spec.date])))
+def _refuse_answers(projects: list[Project], out: Path) -> None:
+    """Files that are not ours would stay, and be uploaded with the site."""
+    lessons = [p.folder / p.spec.lesson for p in projects if p.spec.lesson]
+    found = [
+        *(path for path in lessons if path.resolve().is_relative_to(out.resolve())),
+        *(path.parent for path in out.glob(f"*/**/{MANIFEST}")),
+        *out.glob("results.json"),
+        *(path for path in out.rglob("*md") if _is_lesson(path)),
+    ]
+    if found:
+        raise InputError(
+            f"{out}: holds {found[0]}, which may give answers away. Choose another --out."
+        )
+
+
+def _is_lesson(path: Path) -> bool:
+    if path.suffix not in (".md", ".qmd") or not path.is_file():
+        return False
+    marks = rb"(?m)^[ \t>]*(:::+.*\b(answer|exercise)\b|```+ *\{view\})"
+    return bool(re.search(marks, path.read_bytes().replace(b"\0", b"")))  # UTF-16 too.
+
+
+def _pages(name: str) -> list[str]:
+    return [f"{name}/{name}.html", f"{name}/{name}.pdf"]
+
+
+def _handout(project: Project, out: Path) -> Handout:
+    spec, origin = project.spec, origin_of(project, out)
+    about = " · ".join(filter(None, [spec.subtitle, spec.author, spec.date]))
+    return Handout(source=origin.source, inputs=origin.inputs, title=project.title, about=about)
+
+
+def _earlier_handouts(out: Path) -> dict[str, Handout]:
+    """Those whose pages are still there."""
+    manifest = Manifest.of(out)
+    handouts = manifest.handouts or _handouts_in_index(out / "index.html")
+    return {
+        name: handout
+        for name, handout in handouts.items()
+        if any(page in manifest.names and (out / page).is_file() for page in _pages(name))
+    }
+
+
+def _handouts_in_index(index: Path) -> dict[str, Handout]:
+    """Version 0.1.0 recorded them nowhere else."""
+    text = index.read_text("utf-8", "replace") if index.is_file() else ""
+    entries = re.findall(r'<h2>([^<]*)</h2>(?:<p>([^<]*)</p>)?<p><a href="([^"/]+)/', text)
+    return {
+        unquote(name): Handout(title=html.unescape(title), about=html.unescape(about))
+        for title, about, name in entries
+    }
+
+
+def _entry(name: str, handout: Handout) -> str:
+    link = quote(f"{name}/{name}")
+    about = f"<p>{escape.html(handout.about)}</p>" if handout.about else ""
     return (
-        f"<h2>{escape.html(project.title)}</h2>{when(about, f'<p>{about}</p>')}"
+        f"<h2>{escape.html(handout.title)}</h2>{about}"
         f'<p><a href="{link}.html">Read online</a> · <a href="{link}.pdf">PDF</a></p>'
     )

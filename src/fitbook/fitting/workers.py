@@ -1,19 +1,22 @@
 """Running fits here, in other processes or on a Dask cluster, with the same results."""
 
-import contextlib
 import functools
-import pickle
+import os
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import joblib
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
-from fitbook.errors import FitbookError, InputError
+from fitbook.errors import FitbookError
+from fitbook.fitting.cluster import run_on_cluster
 from fitbook.fitting.fitted import Job
+from fitbook.models import preload
+from fitbook.spec.rules import imported_packages
 
 Result = TypeVar("Result")
 # A new process spends about 2 s on imports, so only a longer wait is worth starting some.
@@ -61,39 +64,48 @@ class Workers:
             return
         self.started = True
         light = replace(job, data=replace(job.data, columns=()))
-        with self._backend(light) as (jobs, shared):
-            # Bound into the function, arguments are not scattered to a worker that may die.
-            bound = (functools.partial(_alone, task, call) for call in calls[done:])
-            parallel = joblib.Parallel(jobs, return_as="generator")
-            yield from parallel(joblib.delayed(each)(shared) for each in bound)
+        bound = [functools.partial(_alone, task, call) for call in calls[done:]]
+        if self.dask:
+            yield from run_on_cluster(self.dask, bound, light, imported_packages([job.model]))
+        else:
+            yield from self._in_processes(bound, light)
 
-    @contextlib.contextmanager
-    def _backend(self, job: Job) -> Iterator[tuple[int, Any]]:
-        """The number of workers to ask for, and the job as they are to get it."""
-        if not self.dask:
+    def _in_processes(self, calls: Sequence[Callable[[Job], Result]], job: Job) -> Iterator[Result]:
+        work = joblib.delayed(_in_worker)
+        try:
             with joblib.parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=20):
-                yield self.cores, job
-            return
-        try:
-            from distributed import Client, KilledWorker
-        except ImportError:
-            raise InputError('--dask needs the "dask" extra: pip install ".[dask]"') from None
-        try:
-            client = Client(self.dask, timeout=5)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError) as error:
-            raise FitbookError(f"No Dask scheduler answers at {self.dask}: {error}") from None
-        with client, joblib.parallel_config("dask"):
-            try:
-                # As a task's result, the data is sent once and can be restored if it is lost.
-                yield -1, client.submit(pickle.loads, pickle.dumps(job), pure=False)
-            except (CancelledError, KilledWorker, OSError, RuntimeError, ImportError) as error:
-                raise FitbookError(
-                    f"The Dask cluster at {self.dask} could not do the fits: {error}\n"
-                    "Its workers need the same fitbook and libraries as this machine."
-                ) from None
+                parallel = joblib.Parallel(self.cores, return_as="generator")
+                yield from parallel(work(os.getpid(), call, job) for call in calls)
+        except BrokenExecutor as error:
+            raise FitbookError(
+                f'A process that was fitting "{job.name}" was stopped, perhaps for lack of memory. '
+                "Try again with fewer --jobs."
+            ) from error
+
+
+def _in_worker(owner: int, call: Callable[[Job], Result], job: Job) -> Result:
+    if os.getppid() == owner:
+        _end_with(owner)
+    return call(job)
+
+
+@functools.cache
+def _end_with(parent: int) -> None:
+    """A worker would otherwise wait for ever for a Python session that has been killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _alone(task: Callable[..., Result], call: tuple[Any, ...], job: Job) -> Result:
+    preload(job.model)  # A limit reaches only the libraries that are loaded.
+    pools = ThreadpoolController()
+    openmp = pools.select(user_api="openmp")
+    threads = min([job.threads, *(pool["num_threads"] for pool in openmp.info())])
     # BLAS adds in another order on more threads, and results must not depend on --jobs.
-    with threadpool_limits(1, "blas"):
+    with pools.limit(limits={"blas": 1, "openmp": threads}):
         return task(job, *call)

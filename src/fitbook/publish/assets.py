@@ -3,7 +3,6 @@
 import base64
 import gzip
 import io
-import tempfile
 from collections.abc import Iterable
 from importlib import metadata, util
 from pathlib import Path
@@ -46,12 +45,13 @@ def page_assets() -> tuple[str, str]:
 def measuring_fonts() -> Path:
     """A folder with the font less its layout tables, which vl-convert parses for every label."""
     folder = cache.home() / "assets" / "fonts"
-    for path in (folder / f"{face}.ttf" for face in ("Regular", "Semibold")):
-        if not path.exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-                file.write(_subset(path.stem, range(0x2700), layout_features=[]))
-            Path(file.name).replace(path)
+    try:
+        for path in (folder / f"{face}.ttf" for face in ("Regular", "Semibold")):
+            if not path.exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                cache.write_whole(path, _subset(path.stem, range(0x2700), layout_features=[]))
+    except OSError:  # The whole font is only slower.
+        return FONTS
     return folder
 
 

@@ -1,52 +1,72 @@
-"""Replacing a report's folder whole, without losing a file that fitbook did not write."""
+"""Putting files in an output folder. What fitbook did not write is never moved or removed."""
 
 import contextlib
-import ctypes
 import hashlib
-import json
 import os
 import shutil
-import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fitbook import cache
-from fitbook.errors import InputError
-from fitbook.words import listing, when
+from fitbook.errors import InputError, naming
+from fitbook.publish.manifest import MANIFEST, Handout, Manifest, Origin
+from fitbook.supervisor import uninterrupted
+from fitbook.words import listing
 
-MANIFEST = ".fitbook.json"
+LOCK = ".fitbook.lock"
+STAGED = ".fitbook-new-"
 
 
 @dataclass(frozen=True)
-class Manifest:
-    """What fitbook wrote in a folder, and a digest of the inputs that it came from."""
+class Delivery:
+    """What a folder is to get. fitbook's other files there go, but for those in `kept`."""
 
-    inputs: str = ""
-    files: dict[str, str] = field(default_factory=dict)
+    folder: Path
+    origin: Origin
+    files: Mapping[str, bytes]
+    kept: Collection[str] = ()
+    handouts: dict[str, Handout] = field(default_factory=dict)
 
-    @staticmethod
-    def of(folder: Path) -> "Manifest":
-        try:
-            found = json.loads((folder / MANIFEST).read_bytes())
-            return Manifest(found["inputs"], dict(found["files"]))
-        except (OSError, ValueError, TypeError, KeyError):
-            return Manifest()
 
-    def is_intact(self, folder: Path, name: str) -> bool:
-        path = folder / name
-        return (
-            path.is_file()
-            and not path.is_symlink()
-            and cache.file_digest(path) == self.files.get(name)
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder, and keep other builds out of it, whoever runs them."""
+    from filelock import FileLock
+
+    lock = FileLock(folder / LOCK, mode=0o666)
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def refuse_to_lose(folder: Path, origin: Origin, names: Collection[str], force: bool) -> None:
+    """Raise if writing these files would replace anything but this spec's own earlier ones."""
+    for path in sorted({folder / each for name in names for each in Path(name).parents}):
+        if (path != folder and path.is_symlink()) or (path.exists() and not path.is_dir()):
+            raise InputError(
+                f"{path}: is a file or a link, where fitbook needs a folder. "
+                "Move it, or choose another --out."
+            )
+    for path in (folder / name for name in (*names, MANIFEST)):
+        if path.is_dir() and not path.is_symlink():
+            raise InputError(
+                f"{path}: is a folder, where fitbook needs a file. "
+                "Move it, or choose another --out."
+            )
+    if force:
+        return
+    old = Manifest.of(folder)
+    if not origin.may_replace(old):
+        raise InputError(
+            f"{folder}: holds what was built from another spec, or from this one in another place. "
+            "Choose another --out, or pass --force to replace it."
         )
-
-
-def refuse_to_lose(folder: Path, names: Collection[str]) -> None:
-    """Raise if a file that is about to be replaced or removed is not as fitbook left it."""
-    old, present = Manifest.of(folder), set(_files(folder))
-    risked = present & {*names, *old.files, *(name.partition("/")[0] for name in names)}
-    if risked := {name for name in risked if not old.is_intact(folder, name)}:
+    present = [name for name in names if os.path.lexists(folder / name)]
+    if risked := [name for name in present if not old.is_intact(folder, name)]:
         raise InputError(
             f"{folder}: {listing(sorted(risked))} would be lost: edited since the last build, or "
             "not written by fitbook. "
@@ -54,80 +74,111 @@ def refuse_to_lose(folder: Path, names: Collection[str]) -> None:
         )
 
 
-def replace_folder(folder: Path, files: dict[str, bytes], inputs: str, force: bool) -> Manifest:
-    """Other formats made from the same inputs stay. Anything else that fitbook wrote goes."""
-    from filelock import FileLock
+def deliver(deliveries: list[Delivery], force: bool) -> list[str]:
+    """Write to folders that are `locked`. Returns a note for each edited file that is left over.
 
-    folder = folder.resolve()
-    if folder.exists() and (not folder.is_dir() or Path.cwd().is_relative_to(folder)):
-        raise InputError(f"{folder}: is a file or holds the working folder. Choose another --out.")
-    new, old = (folder.with_name(f".{folder.name}.fitbook-{end}") for end in ("new", "old"))
-    lock = cache.home() / "locks" / hashlib.sha256(bytes(folder)).hexdigest()[:2]
-    lock.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(lock):
-        if old.is_dir() and not folder.exists():  # A kill came between the two renames of `_swap`.
-            old.rename(folder)
-        if not force:
-            refuse_to_lose(folder, files)
-        before, digests = Manifest.of(folder), dict[str, str]()
-        try:
-            _remove(new, old)
-            for name, content in files.items():
-                (new / name).parent.mkdir(parents=True, exist_ok=True)
-                (new / name).write_bytes(content)
-                digests[name] = hashlib.sha256(content).hexdigest()
-            for name in _files(folder):
-                ours = name in before.files
-                if (new / name).exists() or name == MANIFEST or (ours and before.inputs != inputs):
-                    continue
-                _carry(folder / name, new / name)
-                digests |= {name: before.files[name]} if ours else {}
-            manifest = Manifest(inputs, digests)
-            (new / MANIFEST).write_text(json.dumps(vars(manifest), indent=1), "utf-8")
-            _swap(new, folder, old)
-        finally:
-            _remove(new, *when(folder.exists(), [old]))
-    return manifest
+    No folder changes until every file for all of them is on disk.
+    """
+    for each in deliveries:
+        refuse_to_lose(each.folder, each.origin, each.files, force)
+    with uninterrupted(), contextlib.ExitStack() as stack:
+        plans = [stack.enter_context(_staged(each)) for each in deliveries]
+        for plan in plans:
+            plan.carry_out()
+    return [
+        f"{path} is out of date. It has been edited, so it stays."
+        for plan in plans
+        for path in plan.left_over
+    ]
 
 
-def _files(folder: Path) -> Iterator[str]:
-    """Files, links and empty folders, by their paths within the folder."""
-    for root, folders, names in os.walk(folder):
-        bare = [
-            n for n in folders if Path(root, n).is_symlink() or not any(Path(root, n).iterdir())
-        ]
-        yield from (Path(root, name).relative_to(folder).as_posix() for name in names + bare)
+@dataclass(frozen=True)
+class _Plan:
+    first: tuple[Path, Path]  # A manifest that owns both the old files and the new.
+    stale: list[Path]
+    renames: list[tuple[Path, Path]]  # The last is the final manifest's.
+    left_over: list[Path]
+
+    def carry_out(self) -> None:
+        _rename(*self.first)
+        for path in self.stale:
+            path.unlink(missing_ok=True)
+        for staged, path in self.renames:
+            _rename(staged, path)
+        for folder in {path.parent for path in self.stale}:
+            with contextlib.suppress(OSError):  # Unless it is empty.
+                folder.rmdir()
 
 
-def _carry(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if source.is_dir() and not source.is_symlink():
-        target.mkdir()
-        return
+@contextlib.contextmanager
+def _staged(delivery: Delivery) -> Iterator[_Plan]:
+    """Each file waits beside its place, so that its rename crosses no mount point."""
+    folder, old = delivery.folder, Manifest.of(delivery.folder)
+    digests = {name: hashlib.sha256(each).hexdigest() for name, each in delivery.files.items()}
+    others = [name for name in old.names if name not in digests and (folder / name).is_file()]
+    dropped = [name for name in others if name not in delivery.kept]
+    stale = [name for name in dropped if old.is_intact(folder, name)]
+    kept = [name for name in others if name in delivery.kept]
+    during, after = _manifests(delivery, old, digests, kept)
+    contents = [(MANIFEST, during), *delivery.files.items(), (MANIFEST, after)]
+    subfolders = {(folder / name).parent for name in (MANIFEST, *digests, *old.names)}
+    _unstage(subfolders)  # What a killed build left.
     try:
-        os.link(source, target, follow_symlinks=False)
-    except (OSError, NotImplementedError):
-        shutil.copy2(source, target, follow_symlinks=False)
-
-
-def _swap(new: Path, folder: Path, old: Path) -> None:
-    """In one step where the system can, so that no moment lacks a whole report."""
-    if folder.exists():
-        shutil.copymode(folder, new)
-        with contextlib.suppress(AttributeError):
-            here, exchange = -100, 2  # AT_FDCWD and RENAME_EXCHANGE.
-            if sys.platform == "linux" and not ctypes.CDLL(None).renameat2(
-                here, bytes(new), here, bytes(folder), exchange
-            ):
-                return
-        folder.rename(old)
-    try:
-        new.rename(folder)
+        first, *renames = (
+            _stage(folder / name, content, number)
+            for number, (name, content) in enumerate(contents)
+        )
+        left_over = [folder / name for name in dropped if name not in stale]
+        yield _Plan(first, [folder / name for name in stale], renames, left_over)
     finally:
-        if not folder.exists() and old.exists():
-            old.rename(folder)
+        _unstage(subfolders)
 
 
-def _remove(*folders: Path) -> None:
+def _manifests(
+    delivery: Delivery, old: Manifest, digests: dict[str, str], kept: list[str]
+) -> tuple[bytes, bytes]:
+    """The manifest while the files are being renamed, and the one for afterwards."""
+    origin = delivery.origin
+    during = Manifest(
+        source=origin.source,
+        inputs=old.inputs if old.inputs == origin.inputs else "",
+        files=old.files,
+        unfinished=old.unfinished
+        | {name: [*old.unfinished.get(name, []), digest] for name, digest in digests.items()},
+        handouts=old.handouts | delivery.handouts,
+    )
+    after = Manifest(
+        source=origin.source,
+        inputs=origin.inputs,
+        files={name: old.files[name] for name in kept if name in old.files} | digests,
+        unfinished={name: old.unfinished[name] for name in kept if name in old.unfinished},
+        handouts=delivery.handouts,
+    )
+    return (
+        during.model_dump_json(indent=1).encode(),
+        after.model_dump_json(indent=1, exclude_defaults=True).encode(),
+    )
+
+
+def _stage(path: Path, content: bytes, number: int) -> tuple[Path, Path]:
+    staged = path.with_name(f"{STAGED}{number}")
+    with naming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with staged.open("xb") as file:
+            if path.is_file() and not path.is_symlink():
+                with contextlib.suppress(OSError):  # Some file systems have no modes.
+                    shutil.copymode(path, staged)
+            file.write(content)
+    return staged, path
+
+
+def _rename(staged: Path, path: Path) -> None:
+    with naming(path):
+        staged.replace(path)
+
+
+def _unstage(folders: Collection[Path]) -> None:
     for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            for path in list(folder.glob(f"{STAGED}*")):
+                path.unlink()

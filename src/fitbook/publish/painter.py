@@ -4,7 +4,9 @@ vl-convert holds the GIL and is slow to start, so it warms up there while the mo
 The process ends when its input closes, so it cannot outlive a build, however that ends.
 """
 
+import contextlib
 import json
+import os
 import re
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from typing import Any, Self
 from fitbook.blocks import Picture
 from fitbook.errors import FitbookError
 from fitbook.publish.assets import measuring_fonts
+from fitbook.supervisor import is_supervised
 
 _WARM_UP = {"data": {"values": [{"x": 1}]}, "mark": "point", "encoding": {"x": {"field": "x"}}}
 
@@ -37,7 +40,7 @@ class Painter:
         if self._process is None:
             command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
             self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, start_new_session=True
+                command, stdin=pipe, stdout=pipe, start_new_session=not is_supervised()
             )
         return self._process
 
@@ -51,9 +54,14 @@ def finished(drawing: Picture | Future[Picture]) -> Picture:
 
 def _ask(process: subprocess.Popen[bytes], vega_lite: str) -> Picture:
     assert process.stdin and process.stdout
-    process.stdin.write(vega_lite.encode() + b"\n")
-    process.stdin.flush()
-    answer = json.loads(process.stdout.readline() or '{"error": "the renderer stopped"}')
+    try:
+        process.stdin.write(vega_lite.encode() + b"\n")
+        process.stdin.flush()
+        answer = json.loads(process.stdout.readline())
+    except (OSError, ValueError):
+        raise FitbookError(
+            "The process that draws the charts was stopped, perhaps for lack of memory. Try again."
+        ) from None
     if "error" in answer:
         raise FitbookError(f"A chart could not be drawn: {answer['error']}")
     return Picture(vega_lite, **answer)
@@ -95,4 +103,6 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    with contextlib.suppress(BrokenPipeError):  # The build has gone.
+        _serve()
+    os._exit(0)

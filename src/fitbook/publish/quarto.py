@@ -12,9 +12,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
+
 from fitbook import cache
-from fitbook.errors import FitbookError, InputError
+from fitbook.errors import FitbookError, InputError, naming
 from fitbook.publish.assets import FONTS, theme_text
+from fitbook.supervisor import is_supervised
 
 OLDEST = (1, 9)
 WANTED = "quarto >=1.9,<2"
@@ -83,7 +86,8 @@ class Quarto:
             files = {name: theme_text(name).encode() for name in ("feed.lua", "wait.lua")}
             _write(folder, theme | files | {"report.qmd": f"---\n{header}{FILTERS}---\n".encode()})
             command = [str(self.program), "render", "report.qmd", "--to", WRITERS[form]]
-            with _running(command, folder, self.environment()) as process:
+            variables = self.environment() | _scratch_variables(folder)
+            with _running(command, folder, variables) as process:
                 yield Render(process, folder, form)
 
 
@@ -107,7 +111,8 @@ class Render:
             self.process.stdin.close()
 
     def output(self) -> bytes:
-        self.process.wait()
+        if self.process.wait() < 0:
+            raise FitbookError("Quarto was stopped, perhaps for lack of memory. Try again.")
         log, path = (
             (self.folder / LOG).read_text("utf-8", "replace"),
             self.folder / f"report.{self.form}",
@@ -119,10 +124,21 @@ class Render:
         return path.read_bytes()
 
 
+def _scratch_variables(folder: Path) -> dict[str, str]:
+    """Quarto leaves temporary files if it is killed, and fails if it cannot write in its home."""
+    homes = {
+        "XDG_CACHE_HOME": platformdirs.user_cache_path("quarto"),
+        "XDG_DATA_HOME": platformdirs.user_data_path("quarto"),
+    }
+    unusable = [name for name, home in homes.items() if not _can_write(home)]
+    return dict.fromkeys(["TMPDIR", *unusable], str(folder))
+
+
 def _write(folder: Path, files: dict[str, bytes]) -> None:
     for path, content in files.items():
-        (folder / path).parent.mkdir(exist_ok=True)
-        (folder / path).write_bytes(content)
+        with naming(folder / path):
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_bytes(content)
 
 
 def find_quarto(say: Callable[[str], None]) -> Quarto:
@@ -152,7 +168,11 @@ def _own_quarto(say: Callable[[str], None]) -> Quarto:
         raise FitbookError(f"Quarto was not found. {BY_HAND}")
     from filelock import FileLock
 
-    prefix.parent.mkdir(parents=True, exist_ok=True)
+    if not _can_write(prefix.parent):
+        raise FitbookError(
+            f"Quarto was not found, and cannot be installed in {prefix.parent}. "
+            f"Set FITBOOK_CACHE to a folder that can be written. {BY_HAND}"
+        )
     with FileLock(prefix.with_name(f"{prefix.name}.lock")):
         if not (ready.exists() and quarto.program.exists()):  # Or another build has just done it.
             say(
@@ -170,11 +190,25 @@ def _own_quarto(say: Callable[[str], None]) -> Quarto:
     return quarto
 
 
+def _can_write(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(2**20))  # A disk that is all but full is no use either.
+    except OSError:
+        return False
+    return True
+
+
 @contextlib.contextmanager
 def _running(
     command: list[str], folder: Path, variables: dict[str, str]
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """A process that, with all its children, does not outlive the block. It logs in `folder`."""
+    """A process that does not outlive the block. It logs in `folder`.
+
+    Its children end with it or, under a supervisor, when their input closes or the command ends.
+    """
+    own_group = not is_supervised() and hasattr(os, "killpg")
     with (
         (folder / LOG).open("wb") as log,
         subprocess.Popen(
@@ -184,25 +218,26 @@ def _running(
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            start_new_session=own_group,
         ) as process,
     ):
         try:
             yield process
         finally:
-            if process.poll() is None and hasattr(os, "killpg"):
+            if own_group and process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
             process.kill()
 
 
 def _failure(log: str, form: str) -> FitbookError:
-    folder = cache.home() / "logs"
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"quarto-{form}.log"
-    path.write_text(log, "utf-8")
+    path = cache.home() / "logs" / f"quarto-{form}.log"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(log, "utf-8")
+        where = f"\nIts log is at {path}"
+    except OSError:
+        where = ""
     words = log.partition("Stack trace:")[0].strip()
     start = re.search(r"(?im)^.*\berror\b", words)
     said = "\n".join(words[start.start() if start else 0 :].splitlines()[:25])
-    return FitbookError(
-        f"Quarto could not make the {form.upper()}. It said:\n{said}\nIts log is at {path}"
-    )
+    return FitbookError(f"Quarto could not make the {form.upper()}. It said:\n{said}{where}")

@@ -21,6 +21,10 @@ class Settings(BaseModel):
         extra="forbid", frozen=True, strict=True, defer_build=True, allow_inf_nan=False
     )
 
+    def as_given(self, exclude: Any = None) -> dict[str, Any]:
+        """The keys that were set. Setting one to its default can still change what is done."""
+        return self.model_dump(mode="json", exclude_unset=True, exclude=exclude)
+
 
 def setting(default: Any, description: str, **bounds: Any) -> Any:
     """Declare a key. Validation, `fitbook list`, the JSON Schema and the docs all read this."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from fitbook import limits
 from fitbook.errors import Key, Problem
@@ -63,6 +63,12 @@ def check_imports(spec: Spec, allowed: Collection[str]) -> Iterator[Problem]:
         elif package not in allowed:
             message = f"would import {package}, which runs its code."
             yield Problem(key, f"{message} If you trust it, pass --allow {package}")
+
+
+def imported_packages(models: Iterable[Model]) -> set[str]:
+    """The packages, besides scikit-learn, that these models come from."""
+    names = [model.estimator for model in models if isinstance(model, Imported)]
+    return {name.partition(".")[0] for name in names} - {"sklearn"}
 
 
 def tunes_threshold(spec: Spec, model: Model) -> bool:
