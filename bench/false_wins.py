@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fitbook.analysis.comparison import bootstrap
 from fitbook.dataset.splits import fold_numbers
 from fitbook.scoring import paired
+from fitbook.scoring.intervals import bootstrap
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored
 
@@ -37,10 +37,10 @@ def twin_features(rng, rows, groups=None):
     return truth, 1.5 * truth[:, None] + 0.6 * rng.normal(size=(rows, 1)) + 0.8 * noise
 
 
-def as_model(truth, feature):
+def as_model(truth, feature, groups):
     chance = 1 / (1 + np.exp(1.8 - 1.5 * feature))
     scores = np.column_stack([1 - chance, chance])
-    return Scored(np.arange(len(truth)), truth, (chance > 0.5) * 1, scores, True, 1, (1, 3))
+    return Scored(np.arange(len(truth)), truth, (chance > 0.5) * 1, scores, True, 1, (1, 3), groups)
 
 
 def fold_gaps(truth, features, seed):
@@ -55,7 +55,7 @@ def fold_gaps(truth, features, seed):
 def p_value(test, rows, seed):
     groups = np.arange(rows) // 5 if test == "group bootstrap" else None
     truth, features = twin_features(np.random.default_rng(seed), rows, groups)
-    a, b = (as_model(truth, feature) for feature in features.T)
+    a, b = (as_model(truth, feature, groups) for feature in features.T)
     if test == "McNemar":
         return paired.mcnemar(a, b).p
     if test == "DeLong":
@@ -63,7 +63,7 @@ def p_value(test, rows, seed):
     if test == "corrected t":
         return paired.corrected_t(np.array(list(fold_gaps(truth, features, seed))), 1 / 4).p
     metric = test.split()[1] if groups is None else "accuracy"
-    replicates, units = bootstrap(metric, {"a": a, "b": b}, groups, seed)
+    replicates, units = bootstrap(metric, {"a": a, "b": b}, seed)
     gap = score(metric, a, lenient=True) - score(metric, b, lenient=True)
     return paired.bootstrap_t(gap, replicates["a"] - replicates["b"], units).p
 

@@ -75,6 +75,23 @@ def test_renaming_labels_changes_no_score(names, classes, seed):
             assert model[part] == approx(before[name][part], abs=1e-6), name
 
 
+@settings(max_examples=6)
+@given(
+    st.sampled_from([(1e-9, 0), (1e12, 0), (1, 1.7e9), (0.37, -273.15), (1e-20, 0)]),
+    st.sampled_from(CLASSES),
+    st.integers(0, 99),
+)
+def test_no_result_depends_on_a_columns_unit_or_offset(change, classes, seed):
+    frame = plants(120, classes, seed)
+    frame["height"] = (frame.height * 4).round() / 4  # Coarse enough for ties at a tree's cuts.
+    frame["dose"] = np.where(frame.result == "a", 0, frame.index % 3 / 2)  # Constant in one class.
+    before = fit(frame, EVERY_KIND).predictions
+    frame[["height", "dose"]] = frame[["height", "dose"]] * change[0] + change[1]
+    after = fit(frame, EVERY_KIND).predictions
+    gaps = (before.filter(like="p_") - after.filter(like="p_")).abs().max(axis=1)
+    assert set(before.model[(before.predicted != after.predicted) | (gaps > 1e-4)]) == set()
+
+
 @pytest.mark.parametrize("whole_numbers", [False, True])
 def test_the_perceptron_follows_rosenblatts_rule_even_on_ties(whole_numbers):
     frame = plants(60)[["height", "moisture", "result"]]
@@ -240,7 +257,7 @@ def test_pruning_finds_the_cheapest_subtree(price):
 @pytest.mark.parametrize("kind", ["tree", "error_tree"])
 def test_the_pruning_curve_equals_fitting_each_pruned_tree(kind):
     frame, split = plants(300), {"test": 0, "folds": 4}
-    path = fit(frame, [kind], split=split).table("pruning")
+    path = fit(frame, {kind: {"prune": 0.0}}, split=split).table("pruning")
     assert len(path) >= 3
     for row in path.itertuples():
         got = fit(frame, {kind: {"prune": row.prune}}, split=split).results["models"][kind]

@@ -29,8 +29,14 @@ ROW_VIEWS = [
     {"show": "threshold"},
     {"show": "roc"},
     {"show": "precision_recall"},
+    {"show": "summary"},
+    {"show": "data"},
+    {"show": "coefficients"},
+    {"show": "deviance"},
+    {"show": "subgroups", "by": "soil"},
 ]
 MODELS = {
+    "logistic": {},
     "lda": {},
     "perceptron": {"epochs": 2, "features": ["height", "moisture"]},
     "error_tree": {"max_depth": 3},

@@ -76,7 +76,9 @@ def test_any_metric_can_find_the_better_model(metric, on):
     models = {"blind": {"kind": "logistic", "features": ["noise"]}, "logistic": {}}
     frame = plants(1500).assign(height=lambda f: f.height + 4 * (f.result == "rooted"))
     spec = {"compare": {"metric": metric, "on": on}, "split": {"test": 0.4, "folds": 10}}
-    first = fit(frame, models, decision=COSTS, **spec).results["comparisons"][0]
+    first = fit(frame, models, decision=COSTS | {"threshold": 0.5}, **spec).results["comparisons"][
+        0
+    ]
     assert first["low"] < first["difference"] < first["high"]
     assert first["difference"] * METRICS[metric].sign < 0
     assert first["p"] <= first["p_adjusted"]
@@ -111,6 +113,11 @@ def test_a_perfect_model_beats_the_baseline_though_the_gap_has_no_spread(compare
     assert report.results["verdict"]["beat_baseline"] == ["tree"]
 
 
+def test_copies_across_a_picked_split_get_a_caution():
+    frame = pd.concat([plants(), plants()[:80]]).assign(id=range(240))
+    assert codes(fit(frame, split={"test_last": 80})) & set(CAUTIONS) == {"duplicate-rows"}
+
+
 @pytest.mark.parametrize("name", ["speed", "titanic", "iris", "penguins"])
 def test_tidy_data_gets_no_caution(name):
     assert codes(fitbook.fit(ROOT / "specs" / f"{name}.toml")).isdisjoint(CAUTIONS)
@@ -124,11 +131,6 @@ def test_tidy_data_gets_no_caution(name):
             "suspicious-feature",
             plants(300).assign(fee=lambda f: f.noise + 30 * (f.result == "rooted")),
             ["tree"],
-        ),
-        (
-            "duplicate-rows",
-            pd.concat([plants(), plants()[:80]]).assign(id=range(240)),
-            ["logistic"],
         ),
         ("overfit", plants(600), {"tree": {"min_leaf": 1, "features": ["noise", "moisture"]}}),
         ("few-test-rows", plants(60), ["logistic"]),

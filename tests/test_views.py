@@ -38,7 +38,10 @@ NO_CHART = (
     "provenance",
 )
 SHAPES = {
-    "two classes": (plants(), {"split": {"folds": 2}, "decision": {"costs": {}}}),
+    "two classes": (
+        plants(),
+        {"split": {"folds": 2}, "decision": {"costs": {}}, "compare": {"metric": "accuracy"}},
+    ),
     "three classes, no test": (plants(90, ("a", "b", "c")), {"split": {"test": 0, "folds": 2}}),
     "one feature": (plants(), {"features": ["height"], "compare": {"metric": "log_loss"}}),
     "one category": (plants(), {"features": ["soil"], "split": {"test": 0, "folds": 0}}),

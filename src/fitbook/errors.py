@@ -52,3 +52,4 @@ class Note:
 
     code: str
     message: str
+    without_values: str = ""  # For a private report, if the message gives a row or its value.

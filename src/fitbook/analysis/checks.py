@@ -4,17 +4,17 @@ import itertools
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from fitbook.analysis.association import strengths, training_sample
+from fitbook.analysis.regression import gap_sentence
 from fitbook.analysis.scores import part_scores
 from fitbook.arrays import Array
-from fitbook.dataset.records import MISSING_LEVEL, Dataset
-from fitbook.dataset.sheet import Text
+from fitbook.dataset.records import MISSING_LEVEL
 from fitbook.errors import Note
 from fitbook.fitting.prepare import fill_value
 from fitbook.fitting.study import Study
 from fitbook.models.error_splits import best_split
+from fitbook.scoring.intervals import score_interval
 from fitbook.words import count, listing, percent, quoted, when
 
 # These qualify the verdict, so they stand beside it. The other notes describe the data.
@@ -22,6 +22,8 @@ CAUTIONS = (
     "imbalance",
     "suspicious-feature",
     "duplicate-rows",
+    "subjects-on-both-sides",
+    "subjects-repeat",
     "overfit",
     "few-test-rows",
     "not-converged",
@@ -33,8 +35,11 @@ CAUTIONS = (
 
 
 def all_notes(study: Study) -> list[Note]:
-    checks = (_gaps, _test_rows, _imbalance, _suspicious_features, _duplicates, _fits, _overfit)
-    return [*study.data.notes, *(note for check in checks for note in check(study))]
+    checks = (_gaps, _test_rows, _imbalance, _suspicious_features, _fits, _overfit)
+    notes = [*study.data.notes, *(note for check in checks for note in check(study))]
+    if study.spec.private:
+        return [Note(note.code, note.without_values or note.message) for note in notes]
+    return notes
 
 
 def _gaps(study: Study) -> Iterator[Note]:
@@ -64,7 +69,10 @@ def _gaps(study: Study) -> Iterator[Note]:
             ]
             done = f"kept {count(gaps, 'missing value')} for the models to handle"
             done += when(unable, f"; {listing(unable)} cannot, and got {value}, {how}")
-        yield Note("missing-values", f"{feature.label}: {done}.")
+        done = f"{feature.label}: {done}."
+        yield Note(
+            "missing-values", done, done.replace(f" {value}, the training m", " the training m")
+        )
 
 
 def _test_rows(study: Study) -> Iterator[Note]:
@@ -140,41 +148,13 @@ def _mistakes_alone(column: Array, truth: Array, is_category: bool) -> float:
     return mistakes
 
 
-def _duplicates(study: Study) -> Iterator[Note]:
-    data = study.data
-    if not len(data.test):
-        return
-    # An identifier would hide a copied row, so columns with no repeats do not count.
-    others = [
-        c.cells.codes if isinstance(c.cells, Text) else c.cells for c in data.columns if c.reason
-    ]
-    columns = [data.truth, *data.values.T, *(c for c in others if len(pd.unique(c)) < len(c))]
-    copies = _copies(data, columns)
-    if copies < max(4, 0.04 * len(data.test)):
-        return
-    rng = np.random.default_rng(0)
-    by_chance = _copies(data, [rng.permutation(column) for column in columns])
-    if copies > 3 * by_chance + 2:
-        yield Note(
-            "duplicate-rows",
-            f"{copies:,} of the {len(data.test):,} test rows repeat a training row exactly, which "
-            "flatters models that memorise. Remove the copies, or keep them together with "
-            "[split] group.",
-        )
-
-
-def _copies(data: Dataset, columns: list[Array]) -> int:
-    keys = np.zeros(len(data.truth), dtype=np.uint64)
-    for column in columns:
-        keys = keys * np.uint64(1_000_003) ^ pd.util.hash_array(column)
-    return int(pd.Series(keys[data.test]).isin(keys[data.train]).sum())
-
-
 def _fits(study: Study) -> Iterator[Note]:
     moved = study.spec.decision.threshold != 0.5
     for name, run in study.runs.items():
         label = study.label(name)
         yield from (Note(note.code, f"{label}: {note.message}") for note in run.final.fit.notes)
+        if run.filled_rows:
+            yield Note("complete-rows", f"{label}: {gap_sentence(study, name)}")
         if not run.final.fit.converged or not all(fold.converged for fold in run.folds):
             where = "" if not run.final.fit.converged else " in some folds"
             yield Note("not-converged", f"{label} did not converge{where}, and may score too low.")
@@ -192,7 +172,8 @@ def _overfit(study: Study) -> Iterator[Note]:
         held = study.scored(name).right
         seen = study.once(part_scores, name, "train")["accuracy"] or 0
         wide = 0.25 if study.spec.models[name].fits_training_rows else 0.1
-        if seen - held.mean() > max(wide, 2.5 * held.std() / len(held) ** 0.5):
+        highest = score_interval("accuracy", study.scored(name), study.spec.seed)[1]
+        if seen - held.mean() > wide and seen > highest:
             found.append(
                 f"{study.label(name)} ({percent(seen, 0)} against {percent(held.mean(), 0)})"
             )

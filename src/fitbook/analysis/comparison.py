@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fitbook.analysis.scores import fold_scores
-from fitbook.arrays import Array, known_mean
+from fitbook.arrays import known_mean
 from fitbook.fitting.study import Study
 from fitbook.results_format import OPPOSITE, Outcome
 from fitbook.scoring import paired
-from fitbook.scoring.intervals import resamples
-from fitbook.scoring.metrics import score, scorer
-from fitbook.scoring.scored import Scored
+from fitbook.scoring.intervals import bootstrap
+from fitbook.scoring.metrics import score
 
 METHODS = {
     "mcnemar": "mid-p McNemar tests with Tango's intervals",
@@ -108,29 +107,11 @@ def _row_test(study: Study, found: dict[str, float]) -> tuple[str, Test]:
         return "mcnemar", lambda a, b: paired.mcnemar(scored[a], scored[b])
     if data.groups is None and metric == "auc" and (positive := data.positive) is not None:
         return "delong", lambda a, b: paired.delong(scored[a], scored[b], positive)
-    replicates, units = (
-        bootstrap(metric, scored, data.groups, study.spec.seed) if found else ({}, 0)
-    )
+    replicates, units = bootstrap(metric, scored, study.spec.seed) if found else ({}, 0)
     return (
         "bootstrap" if data.groups is None else "group_bootstrap",
         lambda a, b: paired.bootstrap_t(found[a] - found[b], replicates[a] - replicates[b], units),
     )
-
-
-def bootstrap(
-    metric: str, scored: dict[str, Scored], groups: Array | None, seed: int
-) -> tuple[dict[str, Array], int]:
-    """Each model's scores on the same resamples, and the number of units that they rest on.
-
-    That is the rows, or groups, outside the largest class: the rest add little information.
-    """
-    first = next(iter(scored.values()))
-    units = first.rows if groups is None else groups[first.rows]
-    scorers = {name: scorer(metric, each, lenient=True) for name, each in scored.items()}
-    batches = [{n: each(w) for n, each in scorers.items()} for w in resamples(units, seed)]
-    replicates = {name: np.concatenate([batch[name] for batch in batches]) for name in scored}
-    scarce = units[first.truth != np.bincount(first.truth).argmax()]
-    return replicates, len(np.unique(scarce if len(scarce) else units))
 
 
 def _with_fallback(study: Study, a: str, b: str, result: paired.Difference) -> paired.Difference:
@@ -138,8 +119,7 @@ def _with_fallback(study: Study, a: str, b: str, result: paired.Difference) -> p
     if not np.isnan(result.p) or np.isnan(result.difference):
         return result
     first, second = (study.scored(name, study.spec.compared_on) for name in (a, b))
-    units = first.rows if study.data.groups is None else study.data.groups[first.rows]
-    leads = np.bincount(units, first.right * 1.0 - second.right)
+    leads = np.bincount(first.units, first.right * 1.0 - second.right)
     wins, losses = int((leads > 0).sum()), int((leads < 0).sum())
     agrees = (wins - losses) * result.difference * study.spec.metric.sign > 0
     return replace(result, p=paired.mid_p(wins, losses)) if agrees else result

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array, ratio
-from fitbook.scoring.intervals import clopper_pearson
+from fitbook.scoring.intervals import share_interval
 from fitbook.scoring.metrics import by_rank, from_counts, ranks
 from fitbook.scoring.scored import Scored
 from fitbook.scoring.thresholds import counts_at
@@ -62,7 +62,8 @@ def calibration_bins(scored: Scored, bins: int | None) -> pd.DataFrame:
             waiting, number = 0, number + 1
     group = np.minimum(merged, max(number - 1, 0))[ranges]
     sizes, hits = np.bincount(group), np.bincount(group, happened)
-    low, high = zip(*map(clopper_pearson, hits, sizes), strict=True)
+    members = [group == number for number in range(len(sizes))]
+    low, high = zip(*(share_interval(happened[m], scored[m].groups) for m in members), strict=True)
     predicted = np.bincount(group, chance) / sizes
     return pd.DataFrame(
         {

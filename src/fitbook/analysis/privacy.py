@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.dataset.records import Dataset, Feature
+from fitbook.dataset.records import Dataset
 from fitbook.dataset.sheet import Text
 from fitbook.fitting.study import Study
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.scored import Scored
-
-RARE_LEVEL = "(rare)"
 
 
 def common_values(data: Dataset, place: int) -> Array:
@@ -33,16 +31,6 @@ def hides_folds(study: Study) -> bool:
     """Whether the report is private and some fold is too small to have its score shown."""
     folds = study.runs[study.baseline].folds
     return study.spec.private and any(len(fold.scored) < LEAST_PRIVATE_ROWS for fold in folds)
-
-
-def shown_feature(study: Study, place: int) -> Feature:
-    """The feature as it may be printed: in a private report, without its rare levels' names."""
-    feature = study.data.features[place]
-    if not study.spec.private or not feature.levels:
-        return feature
-    common = set(common_values(study.data, place).tolist())
-    levels = [level if n in common else RARE_LEVEL for n, level in enumerate(feature.levels)]
-    return replace(feature, levels=tuple(levels))
 
 
 def round_steps(data: Dataset, place: int, steps: int) -> Array:

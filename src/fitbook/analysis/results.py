@@ -30,7 +30,7 @@ def results(study: Study) -> dict[str, Any]:
             "models": {name: _model(study, name) for name in study.runs},
             "verdict": _verdict(study),
             "comparisons": [vars(each) for each in study.once(standings).comparisons],
-            "notes": [vars(note) for note in study.once(all_notes)],
+            "notes": [{"code": n.code, "message": n.message} for n in study.once(all_notes)],
             "provenance": study.provenance,
         }
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from fitbook.arrays import Array, known_mean
 from fitbook.fitting.study import Part, Study
-from fitbook.scoring.intervals import auc_interval, clopper_pearson, table_tests
+from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import applies, confusions, from_counts, score
 from fitbook.scoring.scored import Scored
 from fitbook.spec.metrics import METRICS
@@ -24,7 +24,7 @@ def part_scores(study: Study, name: str, part: Part) -> Scores:
     scored = study.scored(name, part)
     if part == "folds":
         return {m: _fold_mean(study, name, m) if applies(m, scored) else None for m in METRICS}
-    counts = confusions(scored)
+    counts, seed, grouped = confusions(scored), study.spec.seed, scored.groups is not None
     found: Scores = {"rows": len(scored)}
     for metric in METRICS.values():
         if not applies(metric.name, scored):
@@ -34,8 +34,8 @@ def part_scores(study: Study, name: str, part: Part) -> Scores:
         else:
             found[metric.name] = score(metric.name, scored)
     right = int(np.trace(counts[0]))
-    found["accuracy_low"], found["accuracy_high"] = clopper_pearson(right, len(scored))
-    found |= {"errors": len(scored) - right, **table_tests(counts[0])}
+    found["accuracy_low"], found["accuracy_high"] = score_interval("accuracy", scored, seed)
+    found |= {"errors": len(scored) - right, **table_tests(counts[0], grouped=grouped)}
     if (yes := scored.positive) is not None:
         cells = counts[0].astype(int).tolist()
         found |= {
@@ -45,7 +45,7 @@ def part_scores(study: Study, name: str, part: Part) -> Scores:
             "true_negatives": cells[1 - yes][1 - yes],
         }
         if part == "test":
-            _, found["auc_low"], found["auc_high"] = auc_interval(scored, yes)
+            found["auc_low"], found["auc_high"] = score_interval("auc", scored, seed)
     return found
 
 

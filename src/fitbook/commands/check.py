@@ -15,7 +15,7 @@ def plan(project: Project) -> str:
         for k, name in enumerate(data.class_names)
     ]
     folds = f"{when(split.repeats > 1, f'{split.repeats} × ')}{split.folds or 'no'} folds"
-    grouped = when(split.group, f", grouped by {split.group}")
+    grouped = f", keeping {data.grouping} together" if data.grouping else ""
     verdict = f"{spec.metric.phrase} on {spec.compared_on}" if spec.compared_on else "none"
     overview = [
         ["Data", f"{data.source}: {len(data.truth):,} of {count(data.rows_read, 'row')} used"],

@@ -32,7 +32,7 @@ target = {target} # {classes}
 [split]
 test = 0.2 # The share of rows held out.
 folds = {folds} # Cross-validation within the training rows.
-
+{group}
 [compare]
 metric = "{metric}" # It decides the verdict.
 
@@ -54,12 +54,18 @@ def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]
     if not data.is_file():
         raise InputError(f"{data}: there is no such file.")
     tables, bins = {"data": str(data), "target": target, "models": {"logistic": {}}}, ""
+    group = ""
     while True:
         try:
             found = load_dataset(validate_spec(tables | tomllib.loads(bins)), Path())
             break
         except SpecError as error:
             problem = error.problems[0]
+            if problem.key == ("split", "group"):
+                group = problem.addition.splitlines()[-1]
+                say(f"Several identifiers repeat, so the spec has {group}. Check [split].")
+                tables["split"] = tomllib.loads(group)
+                continue
             if bins or not problem.addition:
                 raise InputError(f"{dotted(problem.key)} {problem.message}") from None
             bins = (
@@ -87,6 +93,7 @@ def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]
         left_out="".join(f"\n# Left out {printable(line)}" for line in left_out),
         features=toml_value(names),
         bins=bins,
+        group=f"{group} # Several identifiers repeat: is this the subject?\n" if group else "",
         column=toml_key(names[0]),
         folds=0 if len(found.truth) > MANY_ROWS else min(5, len(found.train)),
         metric="balanced_accuracy" if counts.max() >= 4 * counts.min() else "accuracy",

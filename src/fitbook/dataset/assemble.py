@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.dataset.features import account_for, as_feature, read_column
+from fitbook.dataset.features import account_for, as_feature, read_column, without_rare_levels
 from fitbook.dataset.files import read_sheet
+from fitbook.dataset.groups import choose_groups, ungrouped_cautions
 from fitbook.dataset.records import ColumnAccount, Dataset
 from fitbook.dataset.requests import Requests, match_requests
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
@@ -40,8 +41,10 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     if not kept.all():
         sheet, labels, from_test_file = sheet[kept], labels[kept], from_test_file[kept]
     check_classes(asked.target, labels)
-    groups = _groups(sheet, asked)
-    is_test = _test_rows(spec, labels, groups, from_test_file)
+    groups, grouping_notes = choose_groups(sheet, spec.split, asked)
+    asked = replace(asked, group=groups.column if groups else None)
+    is_test = _test_rows(spec, labels, groups.codes if groups else None, from_test_file)
+    notes += grouping_notes + ungrouped_cautions(sheet, spec.split, asked, is_test)
     train, test = np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
     accounts, shared = _columns(sheet, spec, asked, train, labels.codes, notes)
@@ -51,6 +54,8 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         reasons = " ".join(note.message for note in notes if note.code == "column-left-out")
         raise InputError(f"{sheet.source}: has no column for a model to learn from. {reasons}")
     pairs = [as_feature(by_name[n], asked.setting(n), asked.settings_at.get(n, ())) for n in used]
+    if spec.private:
+        pairs = [(without_rare_levels(feature, values[train]), values) for feature, values in pairs]
     names = [shown[label] for label in labels.values]
     return Dataset(
         source=sheet.source,
@@ -63,7 +68,8 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         values=_side_by_side([values for _, values in pairs]),
         truth=labels.codes,
         rows=sheet.rows,
-        groups=groups,
+        groups=groups.codes if groups else None,
+        grouping=groups.phrase if groups else None,
         train=train,
         test=test,
         inputs={m: tuple(map(used.index, asked.own.get(m, shared))) for m in spec.models},
@@ -134,24 +140,10 @@ def _complete_rows(
             dropped[name] = int(lost.sum())
             which = listing(map(str, sheet.rows[lost].tolist()), most=6)
             message = f"Dropped {count(lost.sum(), 'row')} with no {name}"
-            notes.append(
-                Note("rows-dropped", f"{message} (row{when(dropped[name] > 1, 's')} {which}).")
-            )
+            rows = "rows" if dropped[name] > 1 else "row"
+            notes.append(Note("rows-dropped", f"{message} ({rows} {which}).", f"{message}."))
             kept &= ~lost
     return kept, dropped
-
-
-def _groups(sheet: Sheet, asked: Requests) -> Array | None:
-    if asked.group is None:
-        return None
-    codes = as_text(sheet.columns[sheet.names.index(asked.group)]).codes
-    if (codes < 0).any():
-        message = (
-            f"{quoted(asked.group)} is missing in row {sheet.rows[np.argmax(codes < 0)]}. "
-            'Fill it in, or give the column missing = "drop_rows" under [columns].'
-        )
-        raise SpecError(Problem(("split", "group"), message))
-    return codes
 
 
 def _test_rows(spec: Spec, labels: Text, groups: Array | None, from_file: Array) -> Array:

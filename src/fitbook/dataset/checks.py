@@ -20,7 +20,7 @@ MOST_SUBGROUPS = 30
 def check_spec(spec: Spec, data: Dataset) -> Iterator[Problem]:
     units = len(data.train if data.groups is None else np.unique(data.groups[data.train]))
     if spec.split.folds > units:
-        kind = "rows" if data.groups is None else "groups"
+        kind = "rows" if data.groups is None else f"groups of {data.grouping}"
         yield Problem(("split", "folds"), f"cannot be more than the {units} training {kind}.")
     for name, model in spec.models.items():
         yield from _model(name, model, data)
@@ -53,6 +53,9 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
         if (place := match(view.by, columns)) is None:
             message = f"{quoted(view.by)} is not a column. {suggest(view.by, columns)}"
             yield Problem((*key, "by"), message)
+        elif data.columns[place].is_identifier:
+            message = f"{quoted(view.by)} is an identifier, whose values are never printed."
+            yield Problem((*key, "by"), f"{message} If it is not, give it a type under [columns].")
         elif len(as_text(data.columns[place].cells).values) > MOST_SUBGROUPS:
             yield Problem((*key, "by"), f"{quoted(view.by)} has over {MOST_SUBGROUPS} values.")
 

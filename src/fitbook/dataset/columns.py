@@ -104,8 +104,11 @@ def _numbers(name: str, cells: Text, sheet: Sheet, insist: bool, notes: list[Not
             )
         if share >= 0.8 and read.sum() + stray.sum() <= 2 * FEW_VALUES:
             row = sheet.rows[np.argmax(cells.codes == code)]
-            message = f"{name}: read as a category, because row {row} holds "
-            notes.append(Note("numbers-as-category", f"{message}{quoted(cells.values[code])}."))
+            message = f"{name}: read as a category, because"
+            cause = f"row {row} holds {quoted(cells.values[code])}"
+            notes.append(
+                Note("numbers-as-category", f"{message} {cause}.", f"{message} it holds words.")
+            )
         return None
     if not read.any() and not insist:
         return None

@@ -7,6 +7,7 @@ import numpy as np
 from fitbook import limits
 from fitbook.arrays import Array
 from fitbook.dataset.columns import is_dates, typed
+from fitbook.dataset.identifiers import CONTACTS, identify
 from fitbook.dataset.judge import TICK_BOX, unusable
 from fitbook.dataset.records import MISSING_LEVEL, ColumnAccount, Feature
 from fitbook.dataset.requests import Requests
@@ -38,6 +39,21 @@ def account_for(
     setting = asked.setting(name)
     by_default = asked.shared is None and (len(asked.own) < len(spec.models) or not asked.named_at)
     named = name in asked.named_at
+    reason: str | None
+    identifier = None if setting.type or setting.reference is not None else identify(name, cells)
+    if identifier in CONTACTS and named:
+        message = (
+            f"cannot use {quoted(name)}: it holds {identifier}. Remove it or, if it does not, "
+            "give it a type under [columns]."
+        )
+        raise SpecError(Problem(asked.named_at[name], message))
+    if identifier and not named:
+        reason = f"it is an identifier ({identifier})"
+        if name == asked.group:
+            reason = "it is an identifier, and groups the rows"
+        account = ColumnAccount(name, "left_out", int(gaps(cells).sum()), cells, reason, True)
+        notes = [Note("column-left-out", f"Left out {quoted(name)}: {reason}.")]
+        return account, False, notes if by_default else []
     try:
         cells, notes = read_column(name, cells, sheet, spec, setting)
     except InputError:
@@ -68,14 +84,17 @@ def account_for(
     account = ColumnAccount(
         name, "category" if isinstance(cells, Text) else "number", missing, cells
     )
-    return account, reason is None, notes
+    return account, reason is None and not identifier, notes
 
 
 def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Feature, Array]:
     """The feature, with its rule for gaps checked, and its values."""
     cells, rule = account.cells, setting.missing
     feature = Feature(
-        account.name, setting.label or account.name, flag_missing=setting.flag_missing
+        account.name,
+        setting.label or account.name,
+        flag_missing=setting.flag_missing,
+        fill_is_chosen=setting.flag_missing or rule not in (None, "keep"),
     )
     if not isinstance(cells, Text):
         if rule == "own_category":
@@ -108,6 +127,17 @@ def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Featu
     if rule in ("median", "mean", "most_common", "keep"):
         feature = replace(feature, missing=rule)
     return feature, values
+
+
+def without_rare_levels(feature: Feature, trained: Array) -> Feature:
+    """The feature as a private report shows it: a level that few rows have is not named."""
+    if not feature.levels:
+        return feature
+    counts = np.bincount(trained[~np.isnan(trained)].astype(int), minlength=len(feature.levels))
+    levels = list(feature.levels)
+    for number, index in enumerate(np.flatnonzero(counts < limits.LEAST_PRIVATE_ROWS), 1):
+        levels[index] = f"(rare {number})"
+    return replace(feature, levels=tuple(levels))
 
 
 def _refuse_unusable(name: str, cells: Cells, setting: Column, train: Array, key: Key) -> None:

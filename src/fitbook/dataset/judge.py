@@ -11,9 +11,7 @@ from fitbook.dataset.sheet import Cells, Text, gaps
 
 MOST_LEVELS = 100
 TICK_BOX = "it has one value and gaps (if a gap is an answer, set flag_missing = true)"
-_ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid)([\W_]|$)|^(index|idx|row|rownames?|no\.?|nr\.?|#)$)|[a-z]I[dD]$"
-)
+_ROW_NAME = re.compile(r"index|idx|row|rownames?|no\.?|nr\.?|#", re.IGNORECASE)
 
 
 def unusable(name: str, cells: Cells, train: Array, truth: Array) -> str | None:
@@ -61,6 +59,6 @@ def _judge_numbers(name: str, cells: Array, distinct: Array, rows: int) -> str |
     # The span is set against all the rows, because the training rows are a sample of the run.
     if unique and np.ptp(distinct) < 1.1 * np.count_nonzero(~np.isnan(cells)):
         return "it numbers the rows, like an identifier"
-    if _ID_NAME.search(name) and (unique or len(distinct) > 20):
+    if _ROW_NAME.fullmatch(name) and (unique or len(distinct) > 20):
         return "it is an identifier"
     return None

@@ -24,6 +24,7 @@ class Feature:
     levels: tuple[str, ...] | None = None
     missing: Literal["median", "mean", "most_common", "keep"] | float = "median"
     flag_missing: bool = False
+    fill_is_chosen: bool = False  # The spec says what to do with its gaps.
 
     def show(self, value: float) -> str:
         if np.isnan(value):
@@ -48,6 +49,7 @@ class ColumnAccount:
     missing: int
     cells: Cells
     reason: str | None = None  # Why it is left out.
+    is_identifier: bool = False  # Its values are never printed.
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Dataset:
     truth: Array  # Positions in `labels`.
     rows: Array  # Row numbers in the file.
     groups: Array | None
+    grouping: str | None  # What they are, such as "rows with the same patient".
     train: Array  # Positions of the training rows,
     test: Array  # and of the test rows.
     inputs: dict[str, tuple[int, ...]]  # The features of each model.

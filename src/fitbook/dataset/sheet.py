@@ -81,6 +81,9 @@ class Sheet:
     categories: frozenset[str] = frozenset()  # Columns that the file itself declares so.
     notes: tuple[Note, ...] = ()
 
+    def column(self, name: str) -> Cells:
+        return self.columns[self.names.index(name)]
+
     def __getitem__(self, rows: Array) -> "Sheet":
         return replace(self, columns=[cells[rows] for cells in self.columns], rows=self.rows[rows])
 

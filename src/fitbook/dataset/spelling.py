@@ -46,11 +46,15 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
         ):
             rows = count(counts[strays].sum(), "row")
             notes.append(
-                Note("spellings-merged", f"{name}: read {others} as {quoted(usual)} ({rows}).")
+                Note(
+                    "spellings-merged",
+                    f"{name}: read {others} as {quoted(usual)} ({rows}).",
+                    f"{name}: merged stray spellings in {rows}.",
+                )
             )
         else:
             message = f"{name}: kept {others} apart from {quoted(usual)}; they may be the same."
-            notes.append(Note("spellings-kept", message))
+            notes.append(Note("spellings-kept", message, f"{name}: kept similar spellings apart."))
             continue
         for place in places:
             names[place] = usual

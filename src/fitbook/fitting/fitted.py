@@ -53,6 +53,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Fitted:
+    name: str
     settings: Model  # With any tuned values in place.
     preparer: Preparer
     fit: Fit
@@ -67,7 +68,10 @@ class Fitted:
         """A score for each class, for rows that hold every feature of the data set."""
         step = max(CHUNK_CELLS // max(len(self.preparer.inputs), 1), 1)
         parts = [self.preparer(values[n : n + step]) for n in range(0, len(values), step)]
-        return self.arranged(np.vstack([self.fit.scores(part) for part in parts]))
+        try:
+            return self.arranged(np.vstack([self.fit.scores(part) for part in parts]))
+        except Exception as error:
+            raise FitbookError(f'The model "{self.name}" failed to predict: {error}') from error
 
     def arranged(self, scores: Array) -> Array:
         """The fit's scores in the data set's order of classes."""
@@ -95,7 +99,10 @@ class Fitted:
             raise FitbookError(f'The model "{job.name}" gave scores that are not finite numbers.')
         chances = self.fit.output == "probability"
         truth = job.data.truth[rows]
-        return Scored(rows, truth, self.classify(scores), scores, chances, self.positive, job.costs)
+        groups = None if job.data.groups is None else job.data.groups[rows]
+        return Scored(
+            rows, truth, self.classify(scores), scores, chances, self.positive, job.costs, groups
+        )
 
     def rows(self, job: Job) -> Rows:
         """The training rows as the fit saw them."""
@@ -106,6 +113,9 @@ def fit_once(job: Job, settings: Model, train: Array, threshold: float | None = 
     """Raises `FitbookError`, naming the model, if it cannot be fitted."""
     data = job.data
     preload(settings)
+    if isinstance(settings, Baseline):
+        # A fold's own shares lean away from its held-out rows: left one out, they are always wrong.
+        train = data.train
     started = time.perf_counter()
     preparer = learn_preparer(data, data.inputs[job.name], train, settings.handles_missing)
     # Estimators break ties by class number. Numbering by row order keeps names out of that.
@@ -119,9 +129,18 @@ def fit_once(job: Job, settings: Model, train: Array, threshold: float | None = 
     except Exception as error:
         raise FitbookError(f'The model "{job.name}" failed to fit: {error}') from error
     seconds = time.perf_counter() - started
-    cut = _fixed_threshold(job, fit)
+    cut = _fixed_threshold(job, settings, fit, rows)
     fitted = Fitted(
-        settings, preparer, fit, order, len(data.labels), data.positive, cut, train, seconds
+        job.name,
+        settings,
+        preparer,
+        fit,
+        order,
+        len(data.labels),
+        data.positive,
+        cut,
+        train,
+        seconds,
     )
     return (
         fitted
@@ -130,13 +149,30 @@ def fit_once(job: Job, settings: Model, train: Array, threshold: float | None = 
     )
 
 
-def _fixed_threshold(job: Job, fit: Fit) -> float:
-    wanted, is_baseline = job.spec.decision.threshold, isinstance(job.model, Baseline)
+def _fixed_threshold(job: Job, settings: Model, fit: Fit, rows: Rows) -> float:
+    wanted = job.spec.decision.threshold
     if fit.output == "margin":
         return 0.0
-    if job.costs and (wanted == "from_costs" or is_baseline):
-        return job.costs[0] / sum(job.costs)
-    return 0.5 if isinstance(wanted, str) or is_baseline else wanted
+    if isinstance(settings, Baseline):
+        return _baseline_threshold(job)
+    if wanted != "from_costs" or not job.costs:
+        return 0.5 if isinstance(wanted, str) else wanted
+    false_positive, false_negative = job.costs
+    if rows.classes == 2 and rows.weights is not None:
+        # Class weights have already multiplied the odds by their ratio (Elkan, 2001).
+        negative, positive = np.bincount(rows.truth, rows.weights) / np.bincount(rows.truth)
+        false_positive, false_negative = false_positive * positive, false_negative * negative
+    return float(false_positive / (false_positive + false_negative))
+
+
+def _baseline_threshold(job: Job) -> float:
+    """The baseline gives the answer that is hardest to beat on the deciding metric."""
+    metric = job.spec.metric.name
+    if metric in ("precision", "recall", "f1"):
+        return 0.0
+    if metric == "specificity":
+        return 1.0
+    return job.costs[0] / sum(job.costs) if job.costs and metric != "accuracy" else 0.5
 
 
 def _rows(job: Job, settings: Model, preparer: Preparer, order: Array, train: Array) -> Rows:
@@ -160,4 +196,7 @@ def _rows(job: Job, settings: Model, preparer: Preparer, order: Array, train: Ar
         terms=data.terms.get(job.name),
         seed=job.seed,
         threads=job.threads,
+        groups=None if data.groups is None else data.groups[train],
+        labels=tuple(data.labels[k] for k in order),
+        sorted_classes=tuple(np.argsort(order).tolist()),
     )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from fitbook.arrays import Array
 from fitbook.fitting.fitted import Fitted, Job, fit_once
 from fitbook.fitting.tuning import Trial, best_trial, folds_of, try_settings
@@ -9,6 +11,8 @@ from fitbook.fitting.workers import Workers
 from fitbook.models import preload
 from fitbook.scoring.scored import Scored
 from fitbook.spec.rules import tunes_threshold
+
+ROWS_PER_COEFFICIENT = 5
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,9 @@ class Run:
     folds: list[Fold]  # Repeat by repeat.
     trials: list[Trial]  # Those behind the final fit,
     chosen: Trial | None  # and the one that won.
+    # A regression's p-values mean nothing once gaps are filled, so its tables use complete rows.
+    filled_rows: int = 0  # Training rows with a gap that the spec leaves to the default.
+    complete: Fitted | None = None  # The fit to the others, if there are enough.
 
 
 def run_model(job: Job, workers: Workers) -> Run:
@@ -55,6 +62,21 @@ def run_model(job: Job, workers: Workers) -> Run:
     return replace(final, folds=[f for f in folds if isinstance(f, Fold)], trials=trials)
 
 
+def _complete(job: Job, final: Fitted) -> tuple[int, Fitted | None]:
+    data, summary = job.data, final.fit.summary()
+    if summary is None or summary.coefficients[0].std_error is None:
+        return 0, None
+    has_gap = np.zeros(len(final.train), dtype=bool)
+    for place in data.inputs[job.name]:
+        if not data.features[place].fill_is_chosen:
+            has_gap |= np.isnan(data.values[:, place][final.train])
+    rows = final.train[~has_gap]
+    enough = len(rows) >= ROWS_PER_COEFFICIENT * len(summary.coefficients)
+    if has_gap.any() and enough and len(np.unique(data.truth[rows])) == len(final.order):
+        return int(has_gap.sum()), fit_once(job, final.settings, rows)
+    return int(has_gap.sum()), None
+
+
 def _fit_part(
     job: Job, train: Array, held: Array, chosen: Trial | None, is_final: bool, keep: bool
 ) -> Run | Fold:
@@ -62,7 +84,7 @@ def _fit_part(
     fitted = fit_once(job, settings, train, chosen.threshold if chosen else None)
     if is_final:
         test = fitted.scored(job, held) if len(held) else None
-        return Run(fitted, fitted.scored(job, train), test, [], [], chosen)
+        return Run(fitted, fitted.scored(job, train), test, [], [], chosen, *_complete(job, fitted))
     return Fold(
         fitted.scored(job, held), len(train), fitted.fit.converged, fitted if keep else None
     )

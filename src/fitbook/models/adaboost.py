@@ -39,4 +39,4 @@ def fit(settings: AdaBoost, rows: Rows) -> Fit:
         learning_rate=settings.rate,
         random_state=rows.seed,
     )
-    return AdaBoostFit(one_hot(rows), estimator).learn(rows)
+    return AdaBoostFit(one_hot(rows).gridded(rows.values), estimator).learn(rows)

@@ -35,6 +35,9 @@ class Rows:
     terms: list[Term] | None
     seed: int
     threads: int = 1
+    groups: Array | None = None
+    labels: tuple[str, ...] = ()
+    sorted_classes: tuple[int, ...] = ()  # The classes in the order of their labels.
 
     @property
     def classes(self) -> int:
@@ -46,7 +49,8 @@ class Coefficient:
     term: str  # As R names it.
     label: str
     of_class: int
-    estimate: float  # NaN for an aliased column.
+    estimate: float  # NaN for an aliased or separated column.
+    separated: bool = False  # It has no finite estimate.
     std_error: float | None = None  # None where the method has none; NaN where it is withheld.
     statistic: float | None = None
     p: float | None = None

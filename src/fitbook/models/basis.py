@@ -11,6 +11,7 @@ from fitbook.words import listing
 
 TOLERANCE = 1e-7
 CHUNK_ROWS = 8192
+FEWEST_GROUPS = 20
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def orthogonal_basis(matrix: Array) -> Basis:
         for _ in range(2):  # The second pass removes the rounding error of the first.
             rest = rest - known @ (known.T @ rest)
         length = np.linalg.norm(rest)
-        noise = 1e-11 * abs(centre[place]) * size**0.5
+        noise = 1e-14 * abs(centre[place]) * size**0.5
         if length > max(TOLERANCE * float(np.linalg.norm(column)), noise):
             span[:, len(kept)] = rest / length
             kept.append(place)
@@ -57,6 +58,23 @@ def orthogonal_basis(matrix: Array) -> Basis:
         rows = slice(start, start + CHUNK_ROWS)
         columns[rows, 1:] = (matrix[rows][:, kept] - centre[kept]) @ slopes
     return Basis(columns, np.array([0, *(place + 1 for place in kept)]), to_units)
+
+
+def cluster_errors(
+    basis: Basis, residuals: Array, bread: Array, groups: Array
+) -> tuple[Array, float]:
+    """Standard errors by column and outcome, as R's sandwich::vcovCL, and their degrees of freedom.
+
+    `bread` is the inverse information, outcome by outcome. With few groups such errors are much
+    too small, and are NaN instead.
+    """
+    codes = np.unique(groups, return_inverse=True)[1]
+    size, outcomes = codes.max() + 1, residuals.shape[1]
+    if size < max(FEWEST_GROUPS, basis.rank + 1):
+        return np.full((basis.rank, outcomes), np.nan), np.inf
+    totals = [np.bincount(codes, r * column) for r in residuals.T for column in basis.columns.T]
+    influences = basis.to_units @ (bread @ np.array(totals)).reshape(outcomes, basis.rank, size)
+    return np.sqrt((influences**2).sum(axis=2) * size / (size - 1)).T, float(size - 1)
 
 
 def spread_out(values: Array, basis: Basis, encoder: Encoder) -> Array:

@@ -28,6 +28,7 @@ class Encoder:
     term_of: tuple[int, ...]
     centre: Array | None = None
     spread: Array | None = None
+    is_single: bool = False  # Rounding to single precision makes ties fall alike in any unit.
 
     def __call__(self, values: Array) -> Array:
         matrix = np.empty((len(values), len(self.columns)), order="F")
@@ -38,6 +39,8 @@ class Encoder:
         if self.centre is not None and self.spread is not None:
             matrix -= self.centre
             matrix /= self.spread
+        if self.is_single:
+            matrix[:] = np.clip(matrix, -1e30, 1e30, out=matrix).astype(np.float32)
         return matrix
 
     def scaled(self, values: Array, *, indicators: bool = False) -> "Encoder":
@@ -46,6 +49,27 @@ class Encoder:
         chosen = [indicators or any(p.level is None for p in parts) for parts in self.columns]
         spread = np.where(np.array(chosen) & (np.ptp(matrix, axis=0) > 0), matrix.std(axis=0), 1)
         return replace(self, centre=np.where(chosen, matrix.mean(axis=0), 0), spread=spread)
+
+    def gridded(self, values: Array) -> "Encoder":
+        """This encoder, measuring each number from its middle value in steps of its usual gap.
+
+        scikit-learn's trees work in single precision and ignore gaps under 1e-7, so they would
+        not see a column in a small unit or with a large offset.
+        """
+        matrix = self(values[:: max(len(values) // 10_000, 1)])
+        centre, spread = np.zeros(len(self.columns)), np.ones(len(self.columns))
+        for index, column in enumerate(matrix.T):
+            distinct = np.unique(column[~np.isnan(column)])
+            if self.columns[index][0].level is None and len(distinct) > 1:
+                centre[index] = distinct[len(distinct) // 2]
+                spread[index] = max(np.median(np.diff(distinct)), np.ptp(distinct) * 1e-12)
+        return replace(self, centre=centre, spread=spread, is_single=True)
+
+    def in_units(self, column: int, value: float) -> float:
+        """A value of an encoded column, in the data's own units."""
+        if self.centre is None or self.spread is None:
+            return value
+        return float(value * self.spread[column] + self.centre[column])
 
     def unscaled(self, weights: Array) -> Array:
         """Weights in the data's own units. The first row is the intercept."""

@@ -18,6 +18,7 @@ class Split:
     levels: Array | None
     gap_branch: int  # Where gaps go, and levels that this node never saw.
     learned_gaps: bool  # Otherwise the node had no gaps, and they follow its largest branch.
+    slack: float = 0  # A value at the cut goes down, however its unit has rounded it.
 
     @property
     def branches(self) -> int:
@@ -25,7 +26,9 @@ class Split:
 
     def branch(self, column: Array) -> Array:
         if self.levels is None:
-            return np.where(np.isnan(column), self.gap_branch, column > self.cut)
+            return np.where(
+                np.isnan(column), self.gap_branch, column > (self.cut or 0) + self.slack
+            )
         places = np.minimum(np.searchsorted(self.levels, column), len(self.levels) - 1)
         return np.where(self.levels[places] == column, places, self.gap_branch)
 
@@ -46,12 +49,14 @@ def best_split(column: Array, truth: Array, classes: int, is_category: bool) -> 
     totals = right.sum(axis=1) + gained.max(axis=1)
     best = int(totals.argmax())
     gap_branch = int(np.lexsort((-options[best].sum(axis=1), -gained[best]))[0])
-    cut = None
+    cut, slack = None, 0.0
     if not is_category:
         middle = values[best] / 2 + values[best + 1] / 2
         cut = float(middle if middle < values[best + 1] else values[best])
+        slack = 1e-4 * float(values[best + 1] - values[best])
     mistakes = len(truth) - int(totals[best])
-    return Split(mistakes, cut, values if is_category else None, gap_branch, not known.all())
+    levels = values if is_category else None
+    return Split(mistakes, cut, levels, gap_branch, not known.all(), slack)
 
 
 def answers_to(split: Split, given: Input) -> list[str]:

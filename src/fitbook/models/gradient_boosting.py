@@ -41,4 +41,5 @@ def fit(settings: GradientBoosting, rows: Rows) -> Fit:
         random_state=rows.seed,
     )
     with _threads(rows.threads, len(rows.truth)):
-        return BoostingFit(one_hot(rows), estimator, rows.threads).learn(rows)
+        encoder = one_hot(rows).gridded(rows.values)
+        return BoostingFit(encoder, estimator, rows.threads).learn(rows)

@@ -1,5 +1,7 @@
 """scikit-learn's nearest neighbours."""
 
+from dataclasses import replace
+
 from sklearn.neighbors import KNeighborsClassifier
 
 from fitbook.models.base import Fit, Rows
@@ -12,4 +14,5 @@ def fit(settings: Neighbours, rows: Rows) -> Fit:
     if settings.k > len(rows.truth):
         raise ValueError(f"k = {settings.k} is more than the {len(rows.truth)} training rows")
     estimator = KNeighborsClassifier(settings.k)
-    return Wrapped(one_hot(rows, scale=settings.scale), estimator).learn(rows)
+    encoder = replace(one_hot(rows, scale=settings.scale), is_single=settings.scale)
+    return Wrapped(encoder, estimator).learn(rows)

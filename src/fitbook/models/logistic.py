@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, ndtr, ndtri
+from scipy.special import chdtrc, stdtr, stdtrit
 
 from fitbook.arrays import Array, softmax
 from fitbook.errors import Note
@@ -11,6 +11,7 @@ from fitbook.models.base import Coefficient, DevianceStep, Fit, Rows, Summary
 from fitbook.models.basis import (
     Basis,
     aliasing_notes,
+    cluster_errors,
     linear_scores,
     orthogonal_basis,
     spread_out,
@@ -31,6 +32,8 @@ class LogisticFit(Fit):
     weights: Array  # The intercept and the columns, by the classes but the reference.
     errors: Array | None = None  # None where classical inference does not hold.
     figures: dict[str, float] | None = None
+    separated: Array | None = None  # Which weights have no finite estimate.
+    df: float = np.inf  # Of the Wald tests: finite with groups.
 
     def scores(self, values: Array) -> Array:
         logits = linear_scores(self.weights, self.encoder(values))
@@ -42,11 +45,14 @@ class LogisticFit(Fit):
             of_class = side + (side >= self.reference)
             for place, names in enumerate(self.encoder.column_names()):
                 estimate, tests = self.weights[place, side], list[float]()
+                separated = self.separated is not None and self.separated[place, side] == 1
+                estimate = np.nan if separated else estimate
                 if self.errors is not None:
                     error = self.errors[place, side]
-                    z, reach = estimate / error, ndtri(0.975) * error
-                    tests = [error, z, 2 * ndtr(-abs(z)), estimate - reach, estimate + reach]
-                found.append(Coefficient(*names, of_class, estimate, *tests))
+                    z, reach = estimate / error, stdtrit(self.df, 0.975) * error
+                    p = 2 * stdtr(self.df, -abs(z))
+                    tests = [error, z, p, estimate - reach, estimate + reach]
+                found.append(Coefficient(*names, of_class, estimate, bool(separated), *tests))
         return Summary("log_odds", found, self.figures or {})
 
     def deviance(self, rows: Rows, drop_one: bool) -> list[DevianceStep] | None:
@@ -112,7 +118,12 @@ def fit(settings: Logistic, rows: Rows) -> Fit:
     result.notes = aliasing_notes(basis, encoder)
     if runaway.any():
         result.notes += (_separation_note(rows, encoder, basis.kept[runaway.any(axis=1)]),)
+    result.separated = spread_out(runaway, basis, encoder)
     if rows.weights is None:
+        if rows.groups is not None:
+            chances = np.delete(result.scores(rows.values), rows.reference, axis=1)
+            bread = np.linalg.inv(best.information)
+            errors, result.df = cluster_errors(basis, hits - chances, bread, rows.groups)
         result.errors = spread_out(np.where(runaway, np.nan, errors), basis, encoder)
         result.figures = _figures(rows, best.deviance, basis.rank)
     return result
@@ -168,8 +179,7 @@ def _separation_note(rows: Rows, encoder: Encoder, runaway: Array) -> Note:
     return Note(
         "separation",
         f"in the training rows, classes are perfectly separated by {cause}. The predictions stand, "
-        "but some coefficients have no finite estimate, so their standard errors and p-values are "
-        "withheld.",
+        "but some coefficients have no finite estimate, and are withheld.",
     )
 
 

@@ -29,6 +29,12 @@ class BayesFit(Fit):
         return softmax(logs.T)
 
 
+def _least_sd(known: list[Array]) -> float:
+    """e1071's floor for whole numbers, and in proportion for a column in any other unit."""
+    steps = np.diff(np.unique(np.concatenate(known)))
+    return FLOOR * float(steps.min()) if len(steps) else 0.0
+
+
 def fit(settings: NaiveBayes, rows: Rows) -> Fit:
     members = [np.flatnonzero(rows.truth == k) for k in range(rows.classes)]
     result = BayesFit(np.log([len(each) / len(rows.truth) for each in members]), {}, {})
@@ -42,6 +48,8 @@ def fit(settings: NaiveBayes, rows: Rows) -> Fit:
             result.tables[place] = np.log(np.where(shares > 0, shares, FLOOR))
             result.tables[place][-1] = 0
         elif all(map(len, known)):  # With no value for some class, the column cannot compare them.
-            sd = [v.std(ddof=1) if np.ptp(v) else FLOOR for v in known]
+            sd = [v.std(ddof=1) if np.ptp(v) else _least_sd(known) for v in known]
+            if not all(sd):
+                continue  # The column is constant.
             result.normals[place] = np.array([known_mean(v) for v in known]), np.array(sd)
     return result

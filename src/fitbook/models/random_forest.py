@@ -69,7 +69,10 @@ class ForestFit(Fit):
 
 
 def fit(settings: RandomForest, rows: Rows) -> Fit:
-    encoder = one_hot(rows)
+    encoder = one_hot(rows).gridded(rows.values)
+    # A category is one feature but several columns, so the same share of the columns is tried.
+    features = len({given.source for given in rows.inputs})
+    share = min((settings.split_features or int(features**0.5)) / features, 1)
     matrix = np.asfortranarray(encoder(rows.values), dtype=np.float32)
     indicators = np.eye(rows.classes)[rows.truth][:, int(rows.classes == 2) :].copy()
     has_gaps = bool(np.isnan(matrix).any())  # Trees find the gaps as they check their input.
@@ -79,7 +82,7 @@ def fit(settings: RandomForest, rows: Rows) -> Fit:
         estimator = DecisionTreeRegressor(
             max_depth=settings.max_depth,
             min_samples_leaf=settings.min_leaf,
-            max_features=min(settings.split_features or 0, matrix.shape[1]) or "sqrt",
+            max_features=max(round(share * matrix.shape[1]), 1),
             random_state=np.random.RandomState([rows.seed, first]),
         )
         with sklearn.config_context(skip_parameter_validation=True):

@@ -1,6 +1,7 @@
 """scikit-learn's CART."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
@@ -16,9 +17,13 @@ from fitbook.words import significant
 @dataclass
 class TreeFit(Wrapped):
     has_gaps: Array  # By input.
+    ends: Array = field(init=False)  # For each grown node, itself or the pruned leaf above it.
+
+    def scores(self, values: Array) -> Array:
+        return np.asarray(self.estimator.tree_.value[self.leaf_numbers(values), 0])
 
     def leaf_numbers(self, values: Array) -> Array:
-        return np.asarray(self.estimator.apply(self.encoder(values)))
+        return np.asarray(self.ends[self.estimator.apply(self.encoder(values))])
 
     def tree(self) -> Node:
         grown = self.estimator.tree_
@@ -28,11 +33,13 @@ class TreeFit(Wrapped):
             grown.children_right,
         )
         answers, questions = {0: ""}, {}
-        for node in np.flatnonzero(lefts >= 0).tolist():
+        for node in np.flatnonzero((lefts >= 0) & (self.ends[lefts] == lefts)).tolist():
             (part,) = self.encoder.columns[grown.feature[node]]
             given = self.encoder.inputs[part.place]
             if part.level is None or not given.levels:
-                cut = significant(grown.threshold[node], 5)
+                cut = significant(
+                    self.encoder.in_units(grown.feature[node], grown.threshold[node]), 5
+                )
                 sides = [f"≤ {cut}", f"> {cut}"]
             else:
                 level, others = given.levels[part.level], list(given.levels.values())
@@ -45,7 +52,7 @@ class TreeFit(Wrapped):
             questions[node] = given.label
             answers[lefts[node]], answers[rights[node]] = sides
         nodes: dict[int, Node] = {}
-        for node in reversed(range(grown.node_count)):  # Children come after their parents.
+        for node in sorted(answers, reverse=True):  # Children come after their parents.
             nodes[node] = Node(
                 number=node,
                 counts=grown.value[node, 0] * grown.n_node_samples[node],
@@ -61,10 +68,33 @@ def fit(settings: Tree, rows: Rows) -> Fit:
     estimator = DecisionTreeClassifier(
         max_depth=settings.max_depth,
         min_samples_leaf=settings.min_leaf,
+        min_samples_split=settings.min_node,
         min_impurity_decrease=settings.min_gain,
         ccp_alpha=settings.prune,
         random_state=rows.seed,
     )
-    return TreeFit(one_hot(rows), estimator, np.asarray(np.isnan(rows.values).any(axis=0))).learn(
-        rows
-    )
+    has_gaps = np.asarray(np.isnan(rows.values).any(axis=0))
+    result = TreeFit(one_hot(rows).gridded(rows.values), estimator, has_gaps).learn(rows)
+    result.ends = _pruned_by_error(estimator.tree_, settings.complexity)
+    return result
+
+
+def _pruned_by_error(grown: Any, complexity: float) -> Array:
+    """For each node, itself or its ancestor that pruning makes a leaf.
+
+    As in rpart, a leaf costs `complexity` times the root's mistakes.
+    """
+    ends, lefts, rights = np.arange(grown.node_count), grown.children_left, grown.children_right
+    if not complexity:
+        return ends
+    mistakes = (1 - grown.value[:, 0].max(axis=1)) * grown.weighted_n_node_samples
+    costs, stays = mistakes + complexity * mistakes[0], np.zeros(len(ends), dtype=bool)
+    splits = np.flatnonzero(lefts >= 0).tolist()  # Children come after their parents.
+    for node in reversed(splits):
+        below = costs[lefts[node]] + costs[rights[node]]
+        if below < costs[node] - 1e-9:
+            costs[node], stays[node] = below, True
+    for node in splits:
+        if not stays[node] or ends[node] != node:
+            ends[[lefts[node], rights[node]]] = ends[node]
+    return ends

@@ -3,13 +3,61 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import bdtrc, betaincinv, chdtrc, ndtri
+import pandas as pd
+from scipy.special import bdtrc, betaincinv, chdtrc, expit, logit, ndtri, stdtrit
 
 from fitbook.arrays import Array, ratio
-from fitbook.scoring.metrics import by_rank, ranks
+from fitbook.scoring.metrics import by_rank, ranks, score, scorer
 from fitbook.scoring.scored import Scored
 
 Z = float(ndtri(0.975))
+FEW_FOR_DELONG = 30
+
+
+def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float]:
+    """The 95% interval of a score, allowing for any groups. Every page and file gets it here."""
+    yes = scored.positive
+    among = {"accuracy": np.ones(len(scored), dtype=bool)}
+    if yes is not None:
+        among |= {
+            "precision": scored.predicted == yes,
+            "recall": scored.truth == yes,
+            "specificity": scored.truth != yes,
+        }
+    if metric in among:
+        counted = scored[among[metric]]
+        return share_interval(counted.right, counted.groups)
+    if metric == "auc" and yes is not None:
+        return auc_interval(scored, yes)
+    replicates, units = bootstrap(metric, {"": scored}, seed)
+    known = replicates[""][~np.isnan(replicates[""])]
+    if units < 2 or len(known) < 2:
+        return np.nan, np.nan
+    error = (known.var(ddof=1) * units / (units - 1)) ** 0.5
+    reach = stdtrit(min(units, len(known)) - 1, 0.975) * error
+    least = -1 if metric in ("kappa", "mcc") else 0
+    most = np.inf if metric in ("log_loss", "brier", "cost") else 1
+    low, high = np.clip(score(metric, scored) + np.array([-reach, reach]), least, most)
+    return float(low), float(high)
+
+
+def share_interval(hits: Array, groups: Array | None) -> tuple[float, float]:
+    """Clopper and Pearson's, on the effective number of rows (Korn and Graubard, 1998)."""
+    if groups is None or not len(hits):
+        return clopper_pearson(hits.sum(), len(hits))
+    share, clusters = hits.mean(), len(np.unique(groups))
+    variance = cluster_variance((hits - share) / len(hits), groups)
+    size = float(clusters)
+    if variance > 1e-24:
+        allowance = (stdtrit(len(hits) - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
+        size = min(share * (1 - share) / variance, len(hits)) * allowance
+    return clopper_pearson(share * size, size)
+
+
+def cluster_variance(influences: Array, groups: Array) -> float:
+    """The variance of an estimate to which each row adds its influence. NaN for one group."""
+    totals = np.bincount(np.unique(groups, return_inverse=True)[1], influences)
+    return float(ratio(totals @ totals * len(totals), len(totals) - 1))
 
 
 def clopper_pearson(hits: float, size: float) -> tuple[float, float]:
@@ -20,10 +68,15 @@ def clopper_pearson(hits: float, size: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def table_tests(counts: Array) -> dict[str, float]:
-    """Whether accuracy beats the largest class's share, and whether the table is symmetric."""
+def table_tests(counts: Array, *, grouped: bool = False) -> dict[str, float]:
+    """Whether accuracy beats the largest class's share, and whether the table is symmetric.
+
+    Both tests need independent rows, so with groups their p-values are withheld.
+    """
     size, hits = int(counts.sum()), int(np.trace(counts))
     largest = counts.sum(axis=1).max() / size
+    if grouped:
+        return {"no_information_rate": largest, "no_information_p": np.nan, "mcnemar_p": np.nan}
     upper = np.triu_indices(len(counts), 1)
     gaps, sums = np.abs(counts - counts.T)[upper], (counts + counts.T)[upper]
     corrected = gaps - (len(counts) == 2 and bool(gaps.any()))
@@ -50,11 +103,52 @@ def delong_variance(hits: Array, others: Array) -> float:
     return float(hits.var(ddof=1) / len(hits) + others.var(ddof=1) / len(others))
 
 
-def auc_interval(scored: Scored, of_class: int) -> tuple[float, float, float]:
-    """The AUC of one class against the rest, and DeLong's interval."""
+def auc_interval(scored: Scored, of_class: int) -> tuple[float, float]:
+    """DeLong's interval, or Obuchowski's (1997) with groups, on the logit scale.
+
+    On the AUC's own scale, it is too short when one class has few rows.
+    """
     hits, others = placements(scored, of_class)
-    auc, reach = float(ratio(hits.sum(), len(hits))), Z * delong_variance(hits, others) ** 0.5
-    return auc, float(np.maximum(auc - reach, 0)), float(np.minimum(auc + reach, 1))
+    is_hit = scored.truth == of_class
+    sizes = [len(pd.unique(scored.units[side])) for side in (is_hit, ~is_hit)]
+    if min(sizes) < 2:
+        return np.nan, np.nan
+    auc = float(hits.mean())
+    if auc in (0, 1):
+        return _auc_score_interval(auc, *sizes)
+    if scored.groups is None:
+        reach = Z * delong_variance(hits, others) ** 0.5
+    else:
+        influences = np.append((hits - auc) / len(hits), (others - auc) / len(others))
+        groups = np.append(scored.groups[is_hit], scored.groups[~is_hit])
+        reach = stdtrit(min(sizes) - 1, 0.975) * cluster_variance(influences, groups) ** 0.5
+    low, high = expit(logit(auc) + np.array([-reach, reach]) / (auc * (1 - auc)))
+    if min(sizes) < FEW_FOR_DELONG:  # So few rows often show less spread than there is.
+        least, most = _auc_score_interval(auc, *sizes)
+        low, high = min(low, least), max(high, most)
+    return float(low), float(high)
+
+
+def _auc_score_interval(auc: float, hits: int, others: int) -> tuple[float, float]:
+    """The AUCs whose Hanley and McNeil variance puts this one within reach (Newcombe, 2006)."""
+    values, half = np.linspace(0, 1, 10_001), (hits + others) / 2 - 1
+    shape = 1 + half * ((1 - values) / (2 - values) + values / (1 + values))
+    variances = values * (1 - values) * shape / (hits * others)
+    near = values[np.abs(values - auc) <= Z * variances**0.5 + 1e-4]
+    return float(near.min()), float(near.max())
+
+
+def bootstrap(metric: str, scored: dict[str, Scored], seed: int) -> tuple[dict[str, Array], int]:
+    """Each model's scores on the same resamples, and the number of units that they rest on.
+
+    That is the rows, or groups, outside the largest class: the rest add little information.
+    """
+    first = next(iter(scored.values()))
+    scorers = {name: scorer(metric, each, lenient=True) for name, each in scored.items()}
+    batches = [{n: each(w) for n, each in scorers.items()} for w in resamples(first.units, seed)]
+    replicates = {name: np.concatenate([batch[name] for batch in batches]) for name in scored}
+    scarce = first.units[first.truth != np.bincount(first.truth).argmax()]
+    return replicates, len(np.unique(scarce if len(scarce) else first.units))
 
 
 def resamples(units: Array, seed: int) -> Iterator[Array]:

@@ -17,6 +17,12 @@ class Scored:
     are_probabilities: bool
     positive: int | None
     costs: tuple[float, float] | None = None  # Of a false positive and a false negative.
+    groups: Array | None = None
+
+    @property
+    def units(self) -> Array:
+        """What is sampled independently: each row's group, or else the row itself."""
+        return self.rows if self.groups is None else self.groups
 
     @property
     def classes(self) -> int:
@@ -36,6 +42,7 @@ class Scored:
             truth=self.truth[which],
             predicted=self.predicted[which],
             scores=self.scores[which],
+            groups=None if self.groups is None else self.groups[which],
         )
 
 
@@ -47,5 +54,6 @@ def pooled(parts: Sequence[Scored]) -> Scored:
         truth=np.concatenate([part.truth for part in parts]),
         predicted=np.concatenate([part.predicted for part in parts]),
         scores=np.concatenate([part.scores for part in parts]),
+        groups=None if parts[0].groups is None else np.concatenate([p.units for p in parts]),
     )
     return whole[np.argsort(whole.rows, kind="stable")]

@@ -6,6 +6,8 @@ A kind's estimator is in the module of the same name in `fitbook.models`.
 import itertools
 from typing import Annotated, Any, ClassVar, Literal, Self
 
+from pydantic import model_validator
+
 from fitbook.spec.base import Label, Settings, expecting, setting
 
 
@@ -25,6 +27,11 @@ class Model(Settings):
     sample: int | None = setting(None, "Fit on this many of the training rows.", ge=2)
     seed: int | None = setting(None, "This model's own seed.", ge=0, lt=2**32)
     tune: dict[str, list[Any]] = setting({}, "Values to try, as `tune.SETTING = [...]`.")
+
+    @property
+    def is_weighted(self) -> bool:
+        given = {*self.model_fields_set, *self.tune, *getattr(self, "params", ())}
+        return any("class_weight" in name or name == "scale_pos_weight" for name in given)
 
     def with_settings(self, chosen: dict[str, Any]) -> Self:
         return self.model_validate(self.model_dump(exclude_unset=True) | chosen | {"tune": {}})
@@ -54,7 +61,7 @@ class Regression(Model):
 
 
 class Baseline(Model):
-    """Always predicts the commonest training class or, given costs, the cheapest."""
+    """Always predicts one class: the commonest, unless the deciding metric favours the other."""
 
     kind = "baseline"
     title = "Baseline"
@@ -104,18 +111,33 @@ class Linear(Regression):
 
 class AnyTree(Model):
     handles_missing = True
-    simpler_when_higher = ("min_leaf", "min_node", "min_gain", "prune")
+    simpler_when_higher = ("min_leaf", "min_node", "min_gain", "prune", "complexity")
     max_depth: int | None = setting(None, "The most questions on any path.", ge=1, le=200)
 
 
 class Tree(AnyTree, Weighted):
-    """A binary tree grown by Gini impurity (CART)."""
+    """A binary tree grown by Gini impurity (CART). With no size setting, it has rpart's:
+    `min_node = 20`, `min_leaf = 7` and `complexity = 0.01`."""
 
     kind = "tree"
     title = "Decision tree"
     min_leaf: int = setting(5, "The fewest training rows in a leaf.", ge=1)
     min_gain: float = setting(0.0, "The least fall in overall impurity that earns a split.", ge=0)
     prune: float = setting(0.0, "Prune to the least impurity + prune × leaves.", ge=0)
+    min_node: int = setting(2, "The fewest training rows in a node that may be split.", ge=2)
+    complexity: float = setting(
+        0.0, "rpart's cp: each split must remove this share of the root's mistakes.", ge=0
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sized_as_rpart(cls, table: Any) -> Any:
+        sizes = {"max_depth", "min_leaf", "min_gain", "prune", "min_node", "complexity"}
+        if not isinstance(table, dict) or not isinstance(tuned := table.get("tune", {}), dict):
+            return table
+        if sizes & {*table, *tuned}:
+            return table
+        return {"min_node": 20, "min_leaf": 7, "complexity": 0.01} | table
 
 
 class ErrorTree(AnyTree):
@@ -142,7 +164,9 @@ class RandomForest(Weighted):
     max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
     min_leaf: int = setting(1, "The fewest training rows in a leaf.", ge=1)
     split_features: int | None = setting(
-        None, "Columns tried at each split. Default: the square root of their number.", ge=1
+        None,
+        "Features tried at each split; all of them is bagging. Default: their square root.",
+        ge=1,
     )
 
 

@@ -72,8 +72,12 @@ def imported_packages(models: Iterable[Model]) -> set[str]:
 
 
 def tunes_threshold(spec: Spec, model: Model) -> bool:
-    movable = model.output != "margin" and not isinstance(model, Baseline)
-    return movable and spec.decision.threshold == "tuned"
+    if model.output == "margin" or isinstance(model, Baseline):
+        return False
+    if spec.decision.threshold == "from_costs":
+        # Class weights move such a model's odds by no known factor, so costs cannot allow for it.
+        return model.fits_training_rows and model.is_weighted
+    return spec.decision.threshold == "tuned"
 
 
 def count_fits(spec: Spec) -> int:

@@ -1,5 +1,6 @@
 """The keys of a spec."""
 
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, SerializeAsAny
@@ -61,7 +62,15 @@ class Split(Settings):
     test_file: str | None = setting(None, "Hold out the rows of this file instead.")
     folds: int = setting(5, "Stratified folds of the training rows. 0 for none.", ge=0)
     repeats: int = setting(1, "Times to draw the folds afresh.", ge=1)
-    group: str | None = setting(None, "A column whose groups never straddle a split.")
+    group: Annotated[str | Literal[False] | None, expecting("a column's name, or false")] = setting(
+        None,
+        "A column whose groups never straddle a split, or `false`. Default: a repeated identifier.",
+    )
+
+    @property
+    def is_picked(self) -> bool:
+        """Whether the user chose the test rows, rather than leaving them to chance."""
+        return bool(self.test_last or self.test_file)
 
     @property
     def has_test(self) -> bool:
@@ -85,14 +94,16 @@ class Decision(Settings):
     threshold: Annotated[
         Annotated[float, Field(gt=0, lt=1)] | Literal["from_costs", "tuned"],
         expecting('a number between 0 and 1, "from_costs" or "tuned"'),
-    ] = setting(0.5, "A row is positive above it. Tuning sees training rows only.")
+    ] = setting(0.5, 'A row is positive above it. With costs, the default is `"from_costs"`.')
 
 
 class Compare(Settings):
     """What decides the verdict."""
 
     metric: str = setting(
-        "accuracy", "It also guides tuning.", json_schema_extra={"enum": list(METRICS)}
+        "accuracy",
+        'It also guides tuning. With costs, the default is `"cost"`.',
+        json_schema_extra={"enum": list(METRICS)},
     )
     on: Literal["test", "folds"] | None = setting(None, "Default: the test rows, if there are any.")
 
@@ -155,4 +166,10 @@ class Spec(Settings):
         settings = self.model_dump(mode="json", exclude=dress)
         for name, model in self.models.items():
             settings["models"][name] = {"kind": model.kind} | settings["models"][name]
+        # A whole path would show the author's folders to every reader.
+        params = [model.get("params", {}) for model in settings["models"].values()]
+        for table in (settings, settings["split"], *params):
+            for key, value in table.items():
+                if key != "target" and isinstance(value, str) and PurePath(value).is_absolute():
+                    table[key] = PurePath(value).name
         return settings

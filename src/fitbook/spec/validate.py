@@ -34,6 +34,7 @@ EXPECTED = {
 def validate_spec(tables: dict[str, Any]) -> Spec:
     """The spec, with a baseline added if it has none. Raises `SpecError` with every mistake."""
     problems = list(_control_characters(tables))
+    tables = _implied_by_costs(tables)
     given = tables.get("models")
     if not isinstance(given, dict) or not given:
         problems.append(Problem(("models",), "needs a model. Add a line such as [models.logistic]"))
@@ -70,6 +71,19 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
     if problems or spec is None:
         raise SpecError(*problems)
     return spec
+
+
+def _implied_by_costs(tables: dict[str, Any]) -> dict[str, Any]:
+    """Costs decide the verdict and set the threshold, unless the spec says otherwise."""
+    decision, compare = tables.get("decision"), tables.get("compare", {})
+    if not isinstance(decision, dict) or not isinstance(compare, dict):
+        return tables
+    if decision.get("costs") is None:
+        return tables
+    return tables | {
+        "decision": {"threshold": "from_costs"} | decision,
+        "compare": {"metric": "cost"} | compare,
+    }
 
 
 def read_view(table: dict[str, Any], source: Source, models: rules.ModelNames) -> View:

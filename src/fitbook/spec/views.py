@@ -167,11 +167,11 @@ class Coefficients(OfModels):
 
 
 class Deviance(OfModels):
-    """The sequential analysis of deviance, as R's anova(glm)."""
+    """The analysis of deviance: terms added in order, as R's anova(glm), and dropped last."""
 
     show = "deviance"
     heading = "Analysis of deviance"
-    drop_one: bool = setting(False, "Add the test of dropping each term, as R's drop1.")
+    drop_one: bool = setting(False, "Add R's drop1 table with its AICs, however long it takes.")
 
 
 class Disagreement(OfModels):

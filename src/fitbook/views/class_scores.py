@@ -7,7 +7,7 @@ import pandas as pd
 
 from fitbook.blocks import Block, Table
 from fitbook.fitting.study import Study
-from fitbook.scoring.intervals import clopper_pearson, table_tests
+from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import class_figures, confusions, score
 from fitbook.spec.views import ClassScores
 from fitbook.views.common import chosen, first_rows, positive_phrase, rows_phrase, sentences
@@ -29,6 +29,7 @@ HEADER = {
 def show(study: Study, view: ClassScores) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
     classes = range(len(data.labels)) if data.positive is None else [data.positive]
+    grouped = data.groups is not None
     by_class: list[dict[str, Any]] = []
     overall: list[dict[str, Any]] = []
     for name in names:
@@ -39,10 +40,10 @@ def show(study: Study, view: ClassScores) -> Iterator[Block]:
             {"model": name, "class": data.class_names[k]} | {f: v[0, k] for f, v in figures.items()}
             for k in classes
         ]
-        low, high = clopper_pearson(scored.right.sum(), len(scored))
+        low, high = score_interval("accuracy", scored, study.spec.seed)
         overall.append(
             {"model": name, "accuracy": scored.right.mean(), "low": low, "high": high}
-            | {"kappa": score("kappa", scored), **table_tests(counts[0])}
+            | {"kappa": score("kappa", scored), **table_tests(counts[0], grouped=grouped)}
         )
 
     many = data.positive is None
@@ -77,13 +78,13 @@ def show(study: Study, view: ClassScores) -> Iterator[Block]:
             span(each["low"], each["high"]),
             fixed(each["kappa"]),
             fixed(each["no_information_rate"]),
-            p_value(each["no_information_p"]),
-            p_value(each["mcnemar_p"]),
+            "withheld" if grouped else p_value(each["no_information_p"]),
+            "withheld" if grouped else p_value(each["mcnemar_p"]),
         ]
         for each in overall
     ]
     caption = sentences(
-        f"Overall scores on {rows_phrase(study)}, with exact intervals. The no-information rate "
+        f"Overall scores on {rows_phrase(study)}. The no-information rate "
         "(NIR) is the largest class's share. McNemar's p tests whether one model's mistakes lean "
         "one way; it does not compare models.",
         when(
@@ -92,7 +93,7 @@ def show(study: Study, view: ClassScores) -> Iterator[Block]:
         ),
         when(
             data.groups is not None,
-            "These intervals and tests treat rows as independent, ignoring groups.",
+            "The intervals allow for the groups. The two tests cannot, and are withheld.",
         ),
     )
     header = ["Model", "Accuracy", "95% interval", "Kappa", "NIR", "p, above NIR", "McNemar p"]

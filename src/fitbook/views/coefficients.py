@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.regression import coefficient_records, summary
+from fitbook.analysis.regression import coefficient_records, gap_sentence, summary, tabled_fit
 from fitbook.blocks import Block, Table, Text
 from fitbook.fitting.study import Study
 from fitbook.models.base import Coefficient, Summary
@@ -27,7 +27,7 @@ from fitbook.words import (
 def show(study: Study, view: Coefficients) -> Iterator[Block]:
     names, lacking = able(study, view, lambda name: study.once(summary, name), "coefficients")
     for name in names:
-        found, final = study.once(summary, name), study.runs[name].final
+        found, final = study.once(summary, name), tabled_fit(study, name)
         assert found is not None
         many, tested = study.data.positive is None, found.coefficients[0].std_error is not None
         header = [
@@ -35,7 +35,8 @@ def show(study: Study, view: Coefficients) -> Iterator[Block]:
             "Term",
             "Weight" if found.scale == "margin" else "Estimate",
         ]
-        header += when(tested, ["Std. error", "z" if found.scale == "log_odds" else "t", "p"])
+        statistic = "z" if found.scale == "log_odds" and study.data.groups is None else "t"
+        header += when(tested, ["Std. error", statistic, "p"])
         header += when(found.scale == "log_odds", ["Odds ratio"]) + when(tested, ["95% interval"])
         ordered = sorted(found.coefficients, key=lambda each: final.order[each.of_class])
         rest = ""
@@ -66,13 +67,15 @@ def show(study: Study, view: Coefficients) -> Iterator[Block]:
 
 
 def _cells(each: Coefficient, found: Summary) -> list[str]:
+    if each.separated:
+        return ["not finite"]
     if np.isnan(each.estimate):
         return ["aliased"]
     cells, odds = [decimals(each.estimate, 4)], found.scale == "log_odds"
     if each.std_error is None:
         return cells + when(odds, [_odds(each.estimate)])
     if np.isnan(each.std_error):
-        return [*cells, "withheld" if odds else "undefined"]
+        return [*cells, "withheld"]
     cells += [decimals(each.std_error, 4), fixed(each.statistic, 2), p_value(each.p)]
     if not odds:
         return [*cells, f"{decimals(each.low, 4)} to {decimals(each.high, 4)}"]
@@ -89,7 +92,7 @@ def _odds(log_odds: float) -> str:
 
 
 def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
-    final, data = study.runs[name].final, study.data
+    final, data = tabled_fit(study, name), study.data
     yield (
         f"{study.label(name)}, fitted to {count(len(final.train), 'training row')}, in the "
         "data's own units."
@@ -108,6 +111,14 @@ def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
         yield "The class with the largest weighted sum is predicted."
     else:
         yield f"It predicts {of} when the weighted sum is above 0."
+    if found.coefficients[0].std_error is not None:
+        yield gap_sentence(study, name)
+        if data.groups is not None:
+            groups = len(np.unique(data.groups[final.train]))
+            if all(np.isnan(each.std_error or 0) for each in found.coefficients):
+                yield f"With {count(groups, 'group')} of related rows, the tests are withheld."
+            else:
+                yield f"Standard errors allow for the {count(groups, 'group')} of related rows."
     references = [
         f"{i.label}: {next(iter(i.levels.values()))}" for i in final.preparer.inputs if i.levels
     ]
@@ -127,6 +138,6 @@ def _fit(figures: dict[str, float]) -> str:
         return (
             f"Residual standard error {fixed(f['sigma'], 4)}; R² {fixed(f['r_squared'])} (adjusted "
             f"{fixed(f['adjusted_r_squared'])}); F = {fixed(f['f'], 2)} on {f['df_model']} and "
-            f"{f['df_residual']:,} degrees of freedom, {p_clause(f['p'])}."
-        )
+            f"{f['df_residual']:,} degrees of freedom"
+        ) + ("." if np.isnan(f["p"]) else f", {p_clause(f['p'])}.")
     return ""

@@ -1,11 +1,13 @@
 """Class balance, and what happened to every row and column."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
 from fitbook.analysis.checks import CAUTIONS, all_notes
+from fitbook.analysis.privacy import common_levels
 from fitbook.blocks import Block, Bullets, Table, Text
 from fitbook.dataset import sheet
 from fitbook.dataset.records import ColumnAccount
@@ -21,11 +23,11 @@ def show(study: Study, view: Data) -> Iterator[Block]:
     data, split = study.data, study.spec.split
     dropped = listing(f"{rows:,} with no {name}" for name, rows in data.dropped.items())
     if split.test_file:
-        held = f"The test rows are those of {split.test_file}."
+        held = f"The test rows are those of {PurePath(split.test_file).name}."
     elif split.test_last:
         held = f"The last {len(data.test):,} are the test rows."
     else:
-        whole = f"whole groups by {split.group}" if split.group else "within each class"
+        whole = f"keeping {data.grouping} together" if data.grouping else "within each class"
         held = when(
             split.has_test, f"The {len(data.test):,} test rows were drawn at random, {whole}."
         )
@@ -38,7 +40,7 @@ def show(study: Study, view: Data) -> Iterator[Block]:
     )
     yield _classes(study)
     yield _columns(study)
-    elsewhere = (*CAUTIONS, "column-left-out", "shrunk-probabilities")
+    elsewhere = (*CAUTIONS, "column-left-out", "shrunk-probabilities", "complete-rows")
     notes = [
         n.message
         for n in study.once(all_notes)
@@ -72,7 +74,7 @@ def _classes(study: Study) -> Table:
 
 
 def _columns(study: Study) -> Table:
-    table = pd.DataFrame(map(_describe, study.data.columns))
+    table = pd.DataFrame(_describe(column, study.spec.private) for column in study.data.columns)
     # If the table is cut short, the columns that were left out must still be seen.
     ordered = (
         table.sort_values("role", key=lambda r: r != "left out", kind="stable")
@@ -94,10 +96,11 @@ def _columns(study: Study) -> Table:
     return Table("columns", header, rows, table, caption, words=(0, 1, 4))
 
 
-def _describe(column: ColumnAccount) -> dict[str, object]:
+def _describe(column: ColumnAccount, private: bool) -> dict[str, object]:
     cells = column.cells
     if isinstance(cells, sheet.Text):
-        distinct, about = len(cells.values), listing(cells.values[:1000], most=5)
+        levels = common_levels(cells) if private else cells.values[:1000]
+        distinct, about = len(cells.values), listing(levels, most=5)
     else:
         known = cells[~np.isnan(cells)]
         distinct, about = len(pd.unique(known)), ""
@@ -105,7 +108,7 @@ def _describe(column: ColumnAccount) -> dict[str, object]:
             low, high, mean = (
                 significant(each) for each in (known.min(), known.max(), known.mean())
             )
-            about = f"{low} to {high}, mean {mean}"
+            about = f"mean {mean}" if private else f"{low} to {high}, mean {mean}"
     return {
         "column": column.name,
         "role": column.role.replace("_", " "),

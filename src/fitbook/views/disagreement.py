@@ -1,6 +1,7 @@
 """Where the models differ, and their most confident mistakes."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -96,8 +97,7 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         wrong > 0,
         sentences(
             _describe_order(study, names),
-            "Rows are numbered as a spreadsheet shows "
-            f"{file or study.spec.data.rpartition('/')[2]}.",
+            f"Rows are numbered as a spreadsheet shows {PurePath(file or study.spec.data).name}.",
         ),
     )
     if split.any():

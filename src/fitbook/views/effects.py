@@ -7,7 +7,6 @@ import pandas as pd
 
 from fitbook.analysis.association import most_telling
 from fitbook.analysis.effects import effect_rows, effect_values, partial_dependence
-from fitbook.analysis.privacy import shown_feature
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import class_entries, legend
@@ -36,7 +35,7 @@ def show(study: Study, view: Effects) -> Iterator[Block]:
 
 def _figure(study: Study, names: list[str], place: int) -> Figure:
     data = study.data
-    feature, values = shown_feature(study, place), effect_values(study, place)
+    feature, values = study.data.features[place], effect_values(study, place)
     classes = list(range(len(data.labels))) if data.positive is None else [data.positive]
     x = feature_axis(feature, Axis.around("", values).domain)
     shown = list(map(feature.show, values)) if feature.levels else values

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from fitbook.analysis.maps import Plane, positions
-from fitbook.analysis.privacy import shown_feature
 from fitbook.arrays import Array
 from fitbook.charts.panel import Axis
 from fitbook.charts.theme import panel_width
@@ -43,10 +42,10 @@ class Points:
 
 def plane_axes(study: Study, plane: Plane) -> tuple[Axis, Axis]:
     data = study.data
-    x = feature_axis(shown_feature(study, plane.x), plane.x_range)
+    x = feature_axis(study.data.features[plane.x], plane.x_range)
     if plane.y is None:
         return x, Axis.of(data.target_label, data.class_names)
-    return x, feature_axis(shown_feature(study, plane.y), plane.y_range)
+    return x, feature_axis(study.data.features[plane.y], plane.y_range)
 
 
 def map_size(panels: int) -> tuple[int, int]:
@@ -92,7 +91,7 @@ def describe_slice(study: Study, plane: Plane, models: list[str]) -> str:
     data = study.data
     used = sorted({p for name in models for p in data.inputs[name]} - set(plane.axes))
     held = [
-        f"{data.features[p].label} = {shown_feature(study, p).show(plane.held[p])}" for p in used
+        f"{data.features[p].label} = {study.data.features[p].show(plane.held[p])}" for p in used
     ]
     refit = when(study.shown_part == "folds", "The map is of the model fitted to all the rows. ")
     if not held:
@@ -111,7 +110,7 @@ def grid_table(study: Study, plane: Plane, values: Array, columns: list[str]) ->
     table = pd.DataFrame(values[::3, ::3].reshape(len(x), -1), columns=columns)
     for name, place, steps in (("y", plane.y, y), ("x", plane.x, x)):
         if place is not None:
-            levels = shown_feature(study, place).levels
+            levels = study.data.features[place].levels
             named = (
                 levels and np.array(levels)[np.clip(steps.round(), 0, len(levels) - 1).astype(int)]
             )

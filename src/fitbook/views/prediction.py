@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from fitbook.analysis.maps import typical_row
-from fitbook.analysis.privacy import shown_feature
 from fitbook.blocks import Block, Table, Text
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Prediction
@@ -52,7 +51,7 @@ def show(study: Study, view: Prediction) -> Iterator[Block]:
     ]
     used = sorted({place for name in names for place in data.inputs[name]})
     given = listing(
-        f"{data.features[p].label} = {shown_feature(study, p).show(values[p])}" for p in used
+        f"{data.features[p].label} = {study.data.features[p].show(values[p])}" for p in used
     )
     caption = sentences(
         f"Predictions for {subject}{when(given, f', with {given}')}.",

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from fitbook.analysis.curves import roc_curve
-from fitbook.analysis.subgroups import with_interval
 from fitbook.blocks import Block
 from fitbook.charts.lines import guide
 from fitbook.fitting.study import Study
+from fitbook.scoring.intervals import score_interval
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Roc
@@ -20,10 +20,10 @@ def show(study: Study, view: Roc) -> Iterator[Block]:
     def subtitle(scored: Scored) -> str:
         if not two:
             return f"mean AUC {fixed(score('auc', scored))}"
-        auc, low, high = with_interval(study, scored, "auc")
-        return f"AUC {fixed(auc)} ({span(low, high, 2)})"
+        low, high = score_interval("auc", scored, study.spec.seed)
+        return f"AUC {fixed(score('auc', scored))} ({span(low, high, 2)})"
 
-    method = "DeLong's" if study.data.groups is None else "a group bootstrap's"
+    method = "DeLong's" if study.data.groups is None else "a group-based"
     yield ranking_figure(
         study,
         view,

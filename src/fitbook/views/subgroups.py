@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fitbook.analysis.importance import importance_metric
 from fitbook.analysis.subgroups import subgroup_scores
-from fitbook.blocks import Block, Figure
+from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.panel import Axis
 from fitbook.charts.rows import dots
 from fitbook.charts.theme import panel_width
@@ -21,6 +21,9 @@ def show(study: Study, view: Subgroups) -> Iterator[Block]:
     metric = METRICS[importance_metric(study, names)]
     tables = {name: subgroup_scores(study, name, column.cells, metric.name) for name in names}
     data, width = by_model(tables), panel_width(len(names), 3, 220, margin=120)
+    if data.empty:
+        yield Text(f"Every level of {column.name} has too few rows for a private report.", "note")
+        return
     x = Axis.around(metric.label, [data.score, data.low, data.high])
     panels = [
         dots(
@@ -39,6 +42,9 @@ def show(study: Study, view: Subgroups) -> Iterator[Block]:
         f"{metric.label} by {column.name} on {rows_phrase(study)}, with 95% intervals and the "
         "number of rows in brackets. Among many subgroups, some will differ by chance.",
         when(metric.averaged, positive_phrase(study)),
+        "Levels with few rows are left out, as this report is private."
+        if study.spec.private
+        else "",
         when(data.score.isna().any(), "A row with no dot has an undefined score."),
     )
     yield Figure("subgroups", panels, data, caption, f"{metric.label} by {column.name}.")

@@ -65,8 +65,9 @@ def _lead(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
 def _margin(study: Study, table: Standings, a: str, b: str, other: str) -> str:
     found = table.between(a, b)
     found = found if study.spec.metric.sign > 0 else found.flipped()
-    size = decimals(abs(found.difference))
-    verb = f"leads {other} by {size}" if found.difference > 0 else f"trails {other} by {size}"
+    verb = "leads" if found.difference > 0 else "trails"
+    found = found if found.difference > 0 else found.flipped()  # The interval is of the gap named.
+    verb = f"{verb} {other} by {decimals(found.difference)}"
     evidence = [] if np.isnan(found.low) else [f"95% interval {span(found.low, found.high)}"]
     evidence += [] if np.isnan(found.p) else [f"adjusted {p_clause(found.p_adjusted)}"]
     verb = f"ties with {other}" if abs(found.difference) < 1e-12 else verb
@@ -92,7 +93,7 @@ def _against_baseline(study: Study, table: Standings, rivals: list[str]) -> Iter
 
 
 def _setting(study: Study) -> Iterator[str]:
-    data, split = study.data, study.spec.split
+    data = study.data
     names = [feature.label for feature in data.features]
     features = listing(names) if len(names) <= 7 else count(len(names), "feature")
     yield (
@@ -104,8 +105,8 @@ def _setting(study: Study) -> Iterator[str]:
             f"Of {count(len(data.truth), 'row')}, {len(data.train):,} train them and "
             f"{len(data.test):,} are held out to test them."
         )
-    if split.group:
-        yield f"Rows with the same {split.group} always stay on one side of a split."
+    if data.grouping:
+        yield f"All {data.grouping} stay on one side of a split."
     if data.positive is not None:
         yield positive_phrase(study)
     elif study.spec.metric.averaged:
@@ -122,8 +123,12 @@ def _setting(study: Study) -> Iterator[str]:
     if decision.threshold == "tuned":
         yield "Each model's threshold is tuned on its training rows."
     elif decision.threshold != 0.5:
-        used = max(run.final.threshold for name, run in study.runs.items() if name in study.rivals)
-        yield when(used > 0, f"A row is called positive when its probability is above {used:.3g}.")
+        finals = [study.runs[name].final for name in study.rivals]
+        used = {final.threshold for final in finals if final.fit.output != "margin"}
+        if len(used) == 1:
+            yield f"A row is called positive when its probability is above {used.pop():.3g}."
+        elif used:
+            yield "Each model's threshold follows from the costs and from its class weights."
 
 
 def _caveats(study: Study, table: Standings) -> Iterator[str]:
