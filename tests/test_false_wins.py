@@ -143,6 +143,10 @@ def test_rows_that_are_alike_by_chance_are_not_copies(frame):
     assert "rows-grouped" not in codes(fit(frame))
 
 
+def test_passengers_with_their_own_names_are_not_copies():
+    assert "rows-grouped" not in codes(fit(data=str(TITANIC), target="Survived"))
+
+
 @pytest.mark.parametrize("kind", ["logistic", "linear"])
 def test_standard_errors_allow_for_groups_as_vcovcl_does(kind):
     report = fit(table("grouped-tests"), [kind], split=ALL_ROWS | {"group": "school"})

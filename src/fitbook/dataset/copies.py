@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.dataset.sheet import Cells, Text
+from fitbook.dataset.identifiers import identify
+from fitbook.dataset.sheet import Sheet, Text
 
 
-def find_copies(columns: list[Cells]) -> Array | None:
+def find_copies(sheet: Sheet) -> Array | None:
     """A number for each row, shared by its copies, or None if chance explains all that repeat."""
     compared = []
-    for cells in columns:
+    for name, cells in zip(sheet.names, sheet.columns, strict=True):
         values = cells.codes if isinstance(cells, Text) else cells
         if len(pd.unique(values)) < len(values):
             compared.append(values)
-        elif (values % 1 > 0).any():
-            return None  # A measurement tells every row apart. A fresh row number would not.
+        elif (values % 1 > 0).any() or identify(name, cells) not in (None, "record numbers"):
+            return None  # A measurement or a name tells rows apart. A fresh row number does not.
     if not compared:
         return None
     keys = sum(_hashed(values, index) for index, values in enumerate(compared))

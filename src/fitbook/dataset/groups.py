@@ -46,7 +46,7 @@ def choose_groups(sheet: Sheet, split: Split, asked: Requests) -> tuple[Groups |
     if found:
         groups = found[0]
         cause = f"{groups.column} repeats ({count(groups.codes.max() + 1, 'different value')})"
-    elif (copies := find_copies(sheet.columns)) is not None:
+    elif (copies := find_copies(sheet)) is not None:
         groups = Groups(copies, None)
         cause = f"{count(len(copies) - copies.max() - 1, 'row')} are exact copies of others"
     else:
@@ -80,7 +80,7 @@ def ungrouped_cautions(sheet: Sheet, split: Split, asked: Requests, is_test: Arr
                 f"Add under [split]: group = {toml_value(groups.column)}"
             )
             notes.append(Note("subjects-repeat", message))
-    copies = find_copies(sheet.columns)
+    copies = find_copies(sheet)
     if copies is not None and (both := int(np.isin(copies[is_test], copies[~is_test]).sum())):
         message = (
             f"{both:,} of the {count(is_test.sum(), 'test row')} repeat a training row exactly, "
