@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fitbook.dataset.splits import fold_numbers
+from fitbook.dataset.resamples import fold_numbers
 from fitbook.scoring import paired
 from fitbook.scoring.intervals import bootstrap
 from fitbook.scoring.metrics import score

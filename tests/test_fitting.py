@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from fitbook.dataset.splits import fold_numbers
-from fitbook.dataset.splits import held_out as choose_test_rows
+from fitbook.dataset.resamples import fold_numbers
+from fitbook.dataset.resamples import held_out as choose_test_rows
 from fitbook.fitting import tuning
 
 TUNED = {

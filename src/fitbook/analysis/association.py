@@ -4,7 +4,7 @@ import numpy as np
 
 from fitbook.arrays import Array, ratio
 from fitbook.dataset.records import Dataset
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.fitting.study import Study
 
 MOST_ROWS = 5000

@@ -4,7 +4,7 @@ import numpy as np
 
 from fitbook.analysis.privacy import common_values, round_steps
 from fitbook.arrays import Array
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.fitting.fitted import NEVER
 from fitbook.fitting.study import Study
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array, known_mean
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.fitting.study import Study
 from fitbook.scoring.metrics import applies, scorer
 from fitbook.scoring.paired import Difference, student

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array, known_mean
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.fitting.fitted import Job, fit_once
 from fitbook.fitting.study import Study
 from fitbook.fitting.tuning import folds_of

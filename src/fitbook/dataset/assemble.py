@@ -13,8 +13,8 @@ from fitbook.dataset.files import read_sheet
 from fitbook.dataset.groups import choose_groups, ungrouped_cautions
 from fitbook.dataset.records import ColumnAccount, Dataset
 from fitbook.dataset.requests import Requests, match_requests
+from fitbook.dataset.resamples import Resample, held_out, random_folds
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
-from fitbook.dataset.splits import held_out
 from fitbook.dataset.target import check_classes, choose_positive, read_target
 from fitbook.errors import InputError, Note, Problem, SpecError
 from fitbook.spec.schema import Spec
@@ -63,6 +63,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         target_label=asked.setting(asked.target).label or asked.target,
         labels=tuple(labels.values),
         class_names=tuple(names),
+        task="binary" if len(labels.values) == 2 else "multiclass",
         positive=choose_positive(spec, labels.values, names, labels.codes[train]),
         features=tuple(feature for feature, _ in pairs),
         values=_side_by_side([values for _, values in pairs]),
@@ -72,6 +73,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         grouping=groups.phrase if groups else None,
         train=train,
         test=test,
+        folds=_folds(spec, train, labels.codes, groups.codes if groups else None),
         inputs={m: tuple(map(used.index, asked.own.get(m, shared))) for m in spec.models},
         terms=asked.terms,
         columns=tuple(accounts),
@@ -166,6 +168,16 @@ def _test_rows(spec: Spec, labels: Text, groups: Array | None, from_file: Array)
         message = f"puts {count(both, 'group')} in both the training and the test rows."
         raise SpecError(Problem(key, f"{message} Use test = 0.2, which keeps groups whole."))
     return is_test
+
+
+def _folds(spec: Spec, train: Array, truth: Array, groups: Array | None) -> tuple[Resample, ...]:
+    if not spec.split.folds:
+        return ()
+    return tuple(
+        fold
+        for repeat in range(spec.split.repeats)
+        for fold in random_folds(train, truth, groups, spec.split.folds, spec.seed, repeat)
+    )
 
 
 def _columns(

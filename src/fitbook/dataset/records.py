@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from fitbook.arrays import Array
+from fitbook.dataset.resamples import Resample, random_folds
 from fitbook.dataset.sheet import Cells
 from fitbook.dataset.spelling import find_level, label_value
 from fitbook.errors import Note
@@ -25,6 +26,7 @@ class Feature:
     missing: Literal["median", "mean", "most_common", "keep"] | float = "median"
     flag_missing: bool = False
     fill_is_chosen: bool = False  # The spec says what to do with its gaps.
+    is_target_encoded: bool = False
 
     def show(self, value: float) -> str:
         if np.isnan(value):
@@ -59,7 +61,8 @@ class Dataset:
     target_label: str
     labels: tuple[str, ...]  # The classes as the file has them,
     class_names: tuple[str, ...]  # and as the report shows them.
-    positive: int | None  # None with more than two classes.
+    task: Literal["binary", "multiclass"]
+    positive: int | None  # Of a binary task.
     features: tuple[Feature, ...]
     values: Array  # Rows by features, with NaN for a gap.
     truth: Array  # Positions in `labels`.
@@ -68,12 +71,17 @@ class Dataset:
     grouping: str | None  # What they are, such as "rows with the same patient".
     train: Array  # Positions of the training rows,
     test: Array  # and of the test rows.
+    folds: tuple[Resample, ...]  # Of the training rows, repeat by repeat.
     inputs: dict[str, tuple[int, ...]]  # The features of each model.
     terms: dict[str, list[Term]]  # For the models that give terms.
     columns: tuple[ColumnAccount, ...]
     rows_read: int
     dropped: dict[str, int]  # Rows, by the column in which they had a gap.
     notes: tuple[Note, ...]
+
+    def inner_folds(self, train: Array, folds: int, seed: int) -> list[Resample]:
+        """Folds within some training rows, for tuning. Empty if the rows allow none."""
+        return random_folds(train, self.truth, self.groups, folds, seed)
 
     def place(self, name: str) -> int | None:
         """The position of the feature that a spec means by this name."""

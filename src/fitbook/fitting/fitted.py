@@ -9,7 +9,7 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.errors import FitbookError
 from fitbook.fitting.prepare import Preparer, learn_preparer
 from fitbook.models import baseline, fit_model, preload

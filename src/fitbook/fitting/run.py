@@ -6,7 +6,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.fitting.fitted import Fitted, Job, fit_once
-from fitbook.fitting.tuning import Trial, best_trial, folds_of, try_settings
+from fitbook.fitting.tuning import Trial, best_trial, try_settings
 from fitbook.fitting.workers import Workers
 from fitbook.models import preload
 from fitbook.scoring.scored import Scored
@@ -40,8 +40,7 @@ def run_model(job: Job, workers: Workers) -> Run:
     split, data = job.spec.split, job.data
     preload(job.model)
     parts = [(data.train, data.test)]
-    for repeat in range(split.repeats if split.folds else 0):
-        parts += folds_of(job, data.train, split.folds, repeat)
+    parts += [(fold.train, fold.held_out) for fold in data.folds]
     parts = [(job.sampled(train), held) for train, held in parts]
 
     trials: list[Trial] = []

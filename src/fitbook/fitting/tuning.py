@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fitbook.arrays import Array, known_mean
-from fitbook.dataset.splits import fold_numbers
+from fitbook.dataset.resamples import fold_numbers
 from fitbook.errors import FitbookError
 from fitbook.fitting.fitted import Job, fit_once
 from fitbook.scoring.metrics import score

@@ -10,7 +10,7 @@ from fitbook.analysis.maps import Plane, positions
 from fitbook.arrays import Array
 from fitbook.charts.panel import Axis
 from fitbook.charts.theme import panel_width
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.fitting.study import Part, Study
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Map

@@ -18,7 +18,7 @@ from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.panel import panel
-from fitbook.dataset.splits import stratified_sample
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.fitting.study import Study
 from fitbook.spec.views import Scatter
 from fitbook.views import plane as shared

@@ -1,9 +1,31 @@
 """Stratified samples and folds. They never depend on the labels' names."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
+
+
+@dataclass(frozen=True)
+class Resample:
+    """Indices of the rows that a model learns from, and of those that it is scored on."""
+
+    train: Array
+    held_out: Array
+
+
+def random_folds(
+    rows: Array, truth: Array, groups: Array | None, folds: int, seed: int, repeat: int = 0
+) -> list[Resample]:
+    """Folds of these rows of a data set. There are fewer with fewer groups, and none with one."""
+    numbers = fold_numbers(
+        truth[rows], None if groups is None else groups[rows], folds, seed, repeat
+    )
+    if not numbers.any():
+        return []
+    return [Resample(rows[numbers != fold], rows[numbers == fold]) for fold in np.unique(numbers)]
 
 
 def stratified_sample(truth: Array, size: int, seed: int) -> Array:
