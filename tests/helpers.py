@@ -68,7 +68,7 @@ def scored(truth, predicted=None, chances=None, classes=2, positive=1, costs=Non
     else:
         scores = np.column_stack([1 - np.asarray(chances), chances])
     predicted = scores.argmax(axis=1) if predicted is None else np.asarray(predicted)
-    return Scored(np.arange(len(truth)), truth, predicted, scores, True, positive, costs)
+    return Scored(np.arange(len(truth)), truth, predicted, scores, "probability", positive, costs)
 
 
 def write_spec(folder, text="[models.logistic]\n", frame=None, name="study", top=""):

@@ -7,12 +7,10 @@ from helpers import ROOT, TITANIC, codes, fit, held_out, reference, scored
 from pytest import approx
 from scipy.special import expit, logit
 
-from fitbook.models import fit_model
-from fitbook.models.base import Input, Rows
+from fitbook.models.naive_bayes import NaiveBayesClassifier
 from fitbook.scoring import paired
 from fitbook.scoring.intervals import auc_interval, clopper_pearson, table_tests
 from fitbook.scoring.metrics import class_figures, confusions, score
-from fitbook.spec.models import NaiveBayes
 
 EDGE, SHIP, IRIS, MORE = map(reference, ("edge", "titanic", "iris", "more"))
 CARET = {
@@ -225,10 +223,8 @@ def test_naive_bayes_handles_zeros_and_gaps_as_e1071(laplace):
         levels = ["pqr".index(level) if level in "pqr" else None for level in table["g"]]
         return np.array([table["x"], table["k"], levels], dtype=float).T
 
-    inputs = Input("x", "x", 0), Input("k", "k", 1), Input("g", "g", 2, dict(enumerate("pqr")))
-    truth = (np.array(case["train"]["y"]) == "b") * 1
-    rows = Rows(values(case["train"]), inputs, truth, ("a", "b"), 0, None, None, 0)
-    got = fit_model(NaiveBayes(laplace=laplace), rows).scores(values(case["new"]))
+    model = NaiveBayesClassifier([2], laplace).fit(values(case["train"]), case["train"]["y"])
+    got = model.predict_proba(values(case["new"]))
     assert got[:, 0] == close(case[f"laplace_{laplace}"]["log_space"]["a"], 1e-9)
 
 

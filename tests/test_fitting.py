@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from fitbook.dataset.records import Dataset
 from fitbook.dataset.resamples import fold_numbers
 from fitbook.dataset.resamples import held_out as choose_test_rows
-from fitbook.fitting import tuning
 
 TUNED = {
     "tree": {"tune": {"max_depth": [1, 2, 4]}},
@@ -68,16 +68,16 @@ def test_splits_are_stratified(sizes, seed, folds):
 
 def test_no_group_is_on_both_sides_of_any_split(monkeypatch):
     frame, seen = plants(200).assign(farm=np.arange(200) % 25), []
-    real = tuning.folds_of
+    real = Dataset.inner_folds
 
     def watched(*arguments):
         seen.extend(parts := real(*arguments))
         return parts
 
-    monkeypatch.setattr(tuning, "folds_of", watched)
+    monkeypatch.setattr(Dataset, "inner_folds", watched)
     report = fit(frame, {"tree": TUNED["tree"]}, split={"group": "farm", "folds": 3, "repeats": 2})
     assert len(seen) == 7 * 3 * 3
-    assert all(set(train % 25).isdisjoint(held % 25) for train, held in seen)
+    assert all(set(fold.train % 25).isdisjoint(fold.held_out % 25) for fold in seen)
     rows = report.predictions.query("model == 'tree'").assign(farm=lambda t: (t.row - 1) % 25)
     assert rows.query("part != 'fold'").groupby("farm").part.nunique().max() == 1
     assert set(rows.query("part == 'fold'").groupby("farm").fold.nunique()) == {2}

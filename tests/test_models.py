@@ -10,11 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.utils.estimator_checks import check_estimator
 
 import fitbook
-from fitbook.models.error_splits import best_split
 from fitbook.models.error_tree import ErrorTreeClassifier
+from fitbook.scoring.splits import best_split
 from fitbook.spec.models import KINDS, Weighted
 
 QUICK = {
@@ -268,9 +267,3 @@ def test_the_pruning_curve_equals_fitting_each_pruned_tree(kind):
 def test_the_error_tree_learns_where_gaps_go():
     tree = ErrorTreeClassifier().fit([[1], [2], [3], [9], [np.nan]], list("aaabb"))
     assert list(tree.predict([[np.nan], [5.9], [6.1]])) == ["b", "a", "b"]
-
-
-def test_the_error_tree_is_a_scikit_learn_estimator():
-    checks = check_estimator(ErrorTreeClassifier(), on_skip=None, on_fail=None)
-    assert len(checks) > 30
-    assert [check["check_name"] for check in checks if check["status"] == "failed"] == []

@@ -22,7 +22,8 @@ import fitbook
 from fitbook.build import build
 from fitbook.cache import Cache
 from fitbook.fitting import workers
-from fitbook.project import Options, load_project
+from fitbook.pipeline import Options, Stages
+from fitbook.project import load_project
 
 SPEC = """
 seed = {seed}
@@ -72,7 +73,7 @@ def write_study(folder, chosen):
 
 def built(path, out, use_cache=True, to=("json",)):
     said = []
-    build(load_project(path, options=Options(use_cache, say=said.append)), out, to, key=True)
+    build(Stages(load_project(path), Options(use_cache, say=said.append)), out, to, key=True)
     return said
 
 

@@ -13,12 +13,13 @@ from fitbook.commands.check import plan
 from fitbook.commands.new import copy_example, example_names
 from fitbook.commands.new import write_spec as new_spec
 from fitbook.fitting import fitted
+from fitbook.pipeline import Stages
 from fitbook.spec.terms import parse_terms
 
 
 def mistakes(path):
     with pytest.raises(fitbook.InputError) as caught:
-        plan(fitbook.load(path))
+        plan(Stages(fitbook.load(path)))
     return str(caught.value)
 
 
@@ -102,15 +103,15 @@ def test_a_new_spec_builds_as_it_stands_and_is_never_overwritten(tmp_path, targe
 
 @pytest.mark.parametrize("name", example_names())
 def test_a_copied_example_has_all_that_it_needs(tmp_path, name):
-    assert "Fits" in plan(fitbook.load(copy_example(name, tmp_path)[0]))
+    assert "Fits" in plan(Stages(fitbook.load(copy_example(name, tmp_path)[0])))
 
 
 def test_check_counts_the_fits_and_makes_none(tmp_path, monkeypatch):
     text = "[split]\nfolds = 3\n[decision]\nthreshold = 'tuned'\n"
     path = write_spec(tmp_path, text + "[models.tree]\ntune.max_depth = [1, 2]\n[models.lda]")
-    fits, real = [], fitted.fit_model
-    monkeypatch.setattr(fitted, "fit_model", lambda *given: fits.append(1) or real(*given))
-    said = " ".join(plan(fitbook.load(path)).split())
+    fits, real = [], fitted.make_pipeline
+    monkeypatch.setattr(fitted, "make_pipeline", lambda *given: fits.append(1) or real(*given))
+    said = " ".join(plan(Stages(fitbook.load(path))).split())
     assert fits == []
     assert "128 training and 32 test rows, 3 folds" in said
     assert "soil category 0 clay, loam and sand" in said

@@ -11,7 +11,7 @@ from sklearn import metrics as theirs
 
 import fitbook
 from bench.false_wins import TESTS, false_win_rate
-from fitbook.analysis.checks import CAUTIONS
+from fitbook.evaluate.notes import CAUTIONS
 from fitbook.scoring import paired
 from fitbook.scoring.metrics import score, scorer
 from fitbook.spec.metrics import METRICS

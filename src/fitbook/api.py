@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from fitbook.analysis.results import prediction_tables, results
 from fitbook.blocks import Block, Bullets, Figure, Table, Text
 from fitbook.build import build
+from fitbook.contents import dressed
 from fitbook.errors import InputError
+from fitbook.findings import Findings
 from fitbook.lesson.outline import Slot
-from fitbook.project import Options, Project, load_project
+from fitbook.pipeline import Options, Stages
+from fitbook.project import Project, load_project
+from fitbook.results import prediction_tables, results
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view
 
@@ -48,27 +51,28 @@ def fit(
     if isinstance(spec, Project) and data is not None:
         raise InputError("This spec is already loaded. Give the DataFrame to load().")
     project = spec if isinstance(spec, Project) else load(spec, data)
-    project = replace(project, options=Options(cache, jobs, dask))
-    _ = project.study
-    project.cache.trim()
-    return Report(project)
+    stages = Stages(project, Options(cache, jobs, dask))
+    report = Report(stages, stages.findings)
+    stages.cache.trim()
+    return report
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
     """Fitted models. A view is named as in a spec, with its settings as keywords."""
 
-    _project: Project
+    _stages: Stages
+    _findings: Findings
 
     @property
     def results(self) -> dict[str, Any]:
         """The contents of results.json."""
-        return results(self._project.study)
+        return results(self._findings)
 
     @property
     def predictions(self) -> pd.DataFrame:
         """The contents of predictions.csv."""
-        return pd.concat(prediction_tables(self._project.study), ignore_index=True)
+        return pd.concat(prediction_tables(self._findings), ignore_index=True)
 
     def chart(self, view: str, number: int = 1, **settings: Any) -> Any:
         """The view's first figure, or a later one, as an Altair chart."""
@@ -97,18 +101,16 @@ class Report:
         if name is not None and (Path(name).name != name or not name.strip(".")):
             raise InputError(f"name should be a plain file name, not {name!r}.")
         formats = to.replace(",", " ").split() if isinstance(to, str) else to
-        return build(self._project, Path(out), formats, name=name, key=key, force=force)
+        return build(self._stages, Path(out), formats, name=name, key=key, force=force)
 
     def __repr__(self) -> str:
         return "\n".join(_words(self._blocks("summary", {})))
 
     def _blocks(self, show: str, settings: dict[str, Any]) -> list[Block]:
-        from fitbook.views.common import blocks_of
-
-        project, source = self._project, Source(show)
-        view = read_view({"show": show, **settings}, source, {None: list(project.spec.models)})
-        project.check_views([Slot(view, source)])
-        return blocks_of(project.study, view)
+        stages, source = self._stages, Source(show)
+        view = read_view({"show": show, **settings}, source, stages.project.model_names())
+        stages.check_views([Slot(view, source)])
+        return dressed(stages.of(view.study).blocks(view), view)
 
 
 def _pick(found: Sequence[Any], number: int, kind: str, blocks: list[Block]) -> Any:

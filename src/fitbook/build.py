@@ -13,6 +13,7 @@ from fitbook.blocks import Block, Prose
 from fitbook.contents import Contents, gathered, result_files
 from fitbook.errors import InputError
 from fitbook.lesson.outline import LABELLED
+from fitbook.pipeline import Stages
 from fitbook.project import Project
 from fitbook.publish.document import (
     Document,
@@ -46,7 +47,7 @@ class Edition:
 
 
 def build(
-    project: Project,
+    stages: Stages,
     out: Path,
     formats: Sequence[str] = (),
     *,
@@ -55,20 +56,21 @@ def build(
     force: bool = False,
 ) -> list[Path]:
     """Write the report under `out`. Returns the main files."""
-    pages, say = _pages(formats or project.spec.formats), project.options.say
+    project, say = stages.project, stages.options.say
+    pages = _pages(formats or project.spec.formats)
     editions = _editions(name or project.name, bool(project.spec.lesson), pages, key)
     folders = {edition: out / edition.name for edition in editions}
-    origins = {edition: origin_of(project, folder) for edition, folder in folders.items()}
+    origins = {edition: origin_of(stages, folder) for edition, folder in folders.items()}
     written = [
         folders[edition] / name for edition in editions for name in edition.main_files(pages)
     ]
     receipt = cache.digest(list(origins.values()), [os.path.realpath(path) for path in written])
-    if _is_current(project.cache.get(receipt), list(folders.values())):
+    if _is_current(stages.cache.get(receipt), list(folders.values())):
         say(f"{project.name} is up to date.")
         return written
     for edition, folder in folders.items():  # Before the fitting as well as after it.
         refuse_to_lose(folder, origins[edition], edition.main_files(pages), force)
-    files = _files(project, editions, pages)
+    files = _files(stages, editions, pages)
     with contextlib.ExitStack() as stack:
         deliveries = []
         for edition, folder in folders.items():
@@ -78,20 +80,20 @@ def build(
             deliveries.append(Delivery(folder, origin, files[edition], other_formats))
         for note in deliver(deliveries, force):
             say(f"Note: {note}")
-        project.cache.put(receipt, [Manifest.of(folder) for folder in folders.values()])
-    project.cache.trim()
+        stages.cache.put(receipt, [Manifest.of(folder) for folder in folders.values()])
+    stages.cache.trim()
     return written
 
 
-def origin_of(project: Project, folder: Path) -> Origin:
-    return Origin(source=source_digest(project.path, folder), inputs=_inputs_digest(project))
+def origin_of(stages: Stages, folder: Path) -> Origin:
+    return Origin(source=source_digest(stages.project.path, folder), inputs=_inputs_digest(stages))
 
 
 def _files(
-    project: Project, editions: list[Edition], pages: list[str]
+    stages: Stages, editions: list[Edition], pages: list[str]
 ) -> dict[Edition, dict[str, bytes]]:
     """Every edition's files. Quarto, the drawing and the fitting all go on at once."""
-    spec, say = project.spec, project.options.say
+    project, spec, say = stages.project, stages.project.spec, stages.options.say
     fronts = {
         e: write_front(spec, project.title, project.folder, e.is_key) for e in editions if pages
     }
@@ -104,7 +106,7 @@ def _files(
             for form in pages
             if quarto
         ]
-        contents = stack.enter_context(gathered(project, pictures=bool(pages)))
+        contents = stack.enter_context(gathered(stages, pictures=bool(pages)))
         for note in contents.results["notes"]:
             say(f"Note: {note['message']}")
         documents = {e: _document(project, contents, e, front) for e, front in fronts.items()}
@@ -113,7 +115,7 @@ def _files(
         for edition, render in renders:
             render.feed(documents[edition].body)
         for edition in (each for each in editions if not each.for_students):
-            files[edition] |= table_files(contents.whole) | result_files(project, contents.results)
+            files[edition] |= table_files(contents.whole) | result_files(stages, contents.results)
         for edition, render in renders:
             render.release(documents[edition].sources)
         for edition, render in renders:
@@ -144,7 +146,8 @@ def _editions(name: str, is_lesson: bool, pages: list[str], key: bool) -> list[E
     return when(pages, [student]) + when(key or not pages, [answers])
 
 
-def _inputs_digest(project: Project) -> str:
+def _inputs_digest(stages: Stages) -> str:
+    project = stages.project
     others = [path for key, path in project.files().items() if key[0] in ("logo", "bibliography")]
     outline = project.outline
     views = [view.show for view in project.spec.view]
@@ -152,7 +155,7 @@ def _inputs_digest(project: Project) -> str:
         [repr(each) for each in (outline.whole, outline.numbers)] if project.spec.lesson else views
     )
     return cache.digest(
-        [each.study_key for each in (project, *project.studies.values())],
+        [each.keys.study() for each in (stages, *stages.studies.values())],
         project.spec.as_given(),
         [slot.view.as_given() for slot in outline.slots],
         text,

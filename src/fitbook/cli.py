@@ -12,7 +12,7 @@ import typer
 from fitbook.errors import FitbookError, InputError
 
 if TYPE_CHECKING:
-    from fitbook.project import Project
+    from fitbook.pipeline import Stages
 
 app = typer.Typer(
     help="A TOML spec in, an HTML and PDF comparison of classifiers out.",
@@ -46,12 +46,14 @@ def _load(
     no_cache: bool = False,
     jobs: int | None = None,
     dask: str | None = None,
-) -> list["Project"]:
-    from fitbook.project import Options, load_projects
+) -> list["Stages"]:
+    from fitbook.pipeline import Options, Stages
+    from fitbook.project import load_projects
 
     if jobs:  # The views ask models for predictions too, outside the fits' own limit.
         os.environ.setdefault("OMP_NUM_THREADS", str(jobs))
-    return load_projects(paths, allow or (), Options(not no_cache, jobs, dask, say))
+    options = Options(not no_cache, jobs, dask, say)
+    return [Stages(project, options) for project in load_projects(paths, allow or ())]
 
 
 @app.command()
@@ -77,7 +79,7 @@ def build(
 
     formats = to.lower().replace(",", " ").split()
     projects = _load(specs, allow, no_cache, jobs, dask)
-    if key and not any(project.spec.lesson for project in projects):
+    if key and not any(each.project.spec.lesson for each in projects):
         raise InputError('--key needs a lesson. Add lesson = "FILE.md" to the spec.')
     while projects:  # Letting go of each frees its data.
         print(*build(projects.pop(0), out, formats, key=key, force=force), sep="\n", flush=True)

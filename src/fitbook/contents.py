@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fitbook import cache
 from fitbook.blocks import Block, Figure, Prose, Table
 from fitbook.errors import InputError
 from fitbook.lesson.numbers import fill
 from fitbook.lesson.outline import Outline, Passage, Slot
-from fitbook.project import Project
+from fitbook.pipeline import Stages
 from fitbook.publish import escape
 from fitbook.publish.painter import Painter, finished
 from fitbook.spec.views import View
@@ -27,32 +26,32 @@ class Contents:
 
 
 @contextmanager
-def gathered(project: Project, pictures: bool) -> Iterator[Contents]:
+def gathered(stages: Stages, pictures: bool) -> Iterator[Contents]:
     """The contents, whose pictures are drawn while the block runs.
 
     Without `pictures`, figures keep their tables and lose their panels.
     """
-    outline, store = project.outline, project.cache
-    keys = {slot: _view_key(project, slot.view, pictures) for slot in outline.slots}
+    outline, store = stages.project.outline, stages.cache
+    keys = {
+        slot: stages.of(slot.view.study).keys.view(slot.view, pictures) for slot in outline.slots
+    }
     drawn = {key: store.get(key) for key in keys.values()}
     missing = {key: slot for slot, key in keys.items() if drawn[key] is None}
     with Painter() as painter:
         if missing:
-            project.check_views(list(missing.values()))
+            stages.check_views(list(missing.values()))
             if pictures:  # Not sooner: Quarto is starting on the other core.
                 painter.start()
-            _ = [project.of(slot.view.study).study for slot in missing.values()]
-            project.options.say("Drawing" if pictures else "Tabulating")
         for key, slot in missing.items():
-            drawn[key] = _start(project, slot.view, painter if pictures else None)
-        yield _filled(project, {slot: drawn[key] for slot, key in keys.items()})
+            drawn[key] = _start(stages, slot.view, painter if pictures else None)
+        yield _filled(stages, {slot: drawn[key] for slot, key in keys.items()})
         for key in missing:
             store.put(key, [_finished(block) for block in drawn[key]])
 
 
-def _filled(project: Project, views: dict[Slot, list[Block]]) -> Contents:
-    outline, results = project.outline, _results(project)
-    others = {name: _results(study) for name, study in project.studies.items()}
+def _filled(stages: Stages, views: dict[Slot, list[Block]]) -> Contents:
+    outline, results = stages.project.outline, stages.results()
+    others = {name: each.results() for name, each in stages.studies.items()}
     numbers = _numbers(outline, results | {"studies": others})
 
     def filled(items: Sequence[Slot | Passage | Block]) -> list[Block]:
@@ -73,18 +72,18 @@ def _filled(project: Project, views: dict[Slot, list[Block]]) -> Contents:
     )
 
 
-def result_files(project: Project, results: dict[str, Any]) -> dict[str, bytes]:
+def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
     def predictions() -> bytes:
-        from fitbook.analysis.results import prediction_tables
         from fitbook.publish.tables import csv_bytes
+        from fitbook.results import prediction_tables
 
-        return csv_bytes(prediction_tables(project.study))
+        return csv_bytes(prediction_tables(stages.findings))
 
     text = json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False)
     files = {"results.json": text.encode() + b"\n"}
-    if not project.spec.private:
-        key = cache.digest("predictions", project.study_key)
-        files["tables/predictions.csv"] = project.cache.fetch(key, predictions)
+    if not stages.project.spec.private:
+        key = stages.keys.study("predictions")
+        files["tables/predictions.csv"] = stages.cache.fetch(key, predictions)
     return files
 
 
@@ -102,29 +101,14 @@ def dressed(blocks: list[Block], view: View) -> list[Block]:
     return blocks
 
 
-def _view_key(project: Project, view: View, pictures: bool) -> str:
-    settings = view.as_given(exclude=set(View.model_fields))
-    return cache.digest(project.of(view.study).study_key, view.show, settings, pictures)
-
-
-def _results(project: Project) -> dict[str, Any]:
-    def compute() -> dict[str, Any]:
-        from fitbook.analysis.results import results
-
-        return results(project.study)
-
-    return project.cache.fetch(cache.digest("results", project.study_key), compute)
-
-
-def _start(project: Project, view: View, painter: Painter | None) -> list[Block]:
+def _start(stages: Stages, view: View, painter: Painter | None) -> list[Block]:
     from fitbook.publish.tables import csv_bytes
-    from fitbook.views.common import blocks_of
 
     def drawing(panels: Sequence[Any]) -> list[Future[Any]]:
         return [painter.draw(panel.vega_lite()) for panel in panels] if painter else []
 
     blocks = []
-    for block in blocks_of(project.of(view.study).study, view):
+    for block in stages.of(view.study).blocks(view):
         if isinstance(block, Figure):
             block = replace(block, panels=drawing(block.panels), legends=drawing(block.legends))
         blocks.append(

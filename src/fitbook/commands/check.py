@@ -2,14 +2,15 @@
 
 from fitbook.commands.layout import aligned
 from fitbook.dataset.sheet import Text
-from fitbook.project import Project
+from fitbook.pipeline import Stages
 from fitbook.spec.rules import count_fits
 from fitbook.words import count, listing, when
 
 
-def plan(project: Project) -> str:
-    spec, data, split = project.spec, project.dataset, project.spec.split
-    project.check_views(project.outline.slots)
+def plan(stages: Stages) -> str:
+    project, data = stages.project, stages.dataset
+    spec, split = project.spec, project.spec.split
+    stages.check_views(project.outline.slots)
     classes = [
         f"{name} ({(data.truth == k).sum():,}{when(k == data.positive, ', positive')})"
         for k, name in enumerate(data.class_names)

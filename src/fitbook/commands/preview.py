@@ -16,7 +16,7 @@ from typing import Any
 
 from fitbook.build import build
 from fitbook.errors import FitbookError, InputError
-from fitbook.project import Project
+from fitbook.pipeline import Stages
 from fitbook.publish.assets import theme_text
 
 WAITING = b"<!DOCTYPE html><title>fitbook</title><body><p>Building&hellip;</p></body>"
@@ -34,7 +34,7 @@ class Shown:
 
 def preview(
     spec: Path,
-    load: Callable[[], Project],
+    load: Callable[[], Stages],
     port: int,
     key: bool,
     browser: bool,
@@ -68,16 +68,17 @@ def preview(
             time.sleep(0.1)  # Let the editor finish writing.
 
 
-def _rebuild(shown: Shown, spec: Path, load: Callable[[], Project], out: Path, key: bool) -> None:
+def _rebuild(shown: Shown, spec: Path, load: Callable[[], Stages], out: Path, key: bool) -> None:
     # Each file's state is noted before it is read, so that a save during the build is not missed.
     shown.watched = _state(spec, *shown.watched)
     try:
-        project = load()
+        stages = load()
+        project = stages.project
         files = [p for each in (project, *project.studies.values()) for p in each.files().values()]
         shown.watched = _state(*files) | {spec: shown.watched[spec]}
         shown.watched |= _state(*project.outline.images.values())
         pages = [
-            p for p in build(project, out, ("html",), key=key, force=True) if p.suffix == ".html"
+            p for p in build(stages, out, ("html",), key=key, force=True) if p.suffix == ".html"
         ]
         shown.page, shown.error = (str(time.time_ns()), pages[-1].read_bytes()), ""
     except (FitbookError, OSError) as error:

@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from fitbook.build import build, origin_of
 from fitbook.errors import InputError
+from fitbook.pipeline import Stages
 from fitbook.project import Project
 from fitbook.publish import escape
 from fitbook.publish.assets import page_assets, theme_text
@@ -33,18 +34,17 @@ INDEX = """\
 """
 
 
-def build_site(
-    projects: list[Project], out: Path, title: str | None, force: bool, prune: bool
-) -> Path:
+def build_site(specs: list[Stages], out: Path, title: str | None, force: bool, prune: bool) -> Path:
     """Add these handouts to the site. Earlier ones stay, unless `prune` is set."""
+    projects = [stages.project for stages in specs]
     _refuse_answers(projects, out)
-    new = {project.name: _handout(project, out) for project in projects}
+    new = {stages.project.name: _handout(stages, out) for stages in specs}
     refuse_to_lose(out, SITE, ["index.html", *(f for name in new for f in _pages(name))], force)
     files = {".nojekyll": b""}
     with tempfile.TemporaryDirectory(prefix="fitbook-") as folder:
-        for project in projects:
-            for path in build(project, Path(folder), ("html", "pdf"))[:2]:
-                files[f"{project.name}/{path.name}"] = path.read_bytes()
+        for stages in specs:
+            for path in build(stages, Path(folder), ("html", "pdf"))[:2]:
+                files[f"{stages.project.name}/{path.name}"] = path.read_bytes()
     first = projects[0].spec
     style = f"{page_assets()[0]}{theme_text('page.css')}:root {{ --accent: {first.accent}; }}"
     with locked(out):
@@ -64,7 +64,7 @@ def build_site(
         ).encode()
         kept = [file for name in handouts for file in _pages(name)]
         for note in deliver([Delivery(out, SITE, files, kept, handouts)], force):
-            projects[0].options.say(f"Note: {note}")
+            specs[0].options.say(f"Note: {note}")
     return out / "index.html"
 
 
@@ -94,8 +94,9 @@ def _pages(name: str) -> list[str]:
     return [f"{name}/{name}.html", f"{name}/{name}.pdf"]
 
 
-def _handout(project: Project, out: Path) -> Handout:
-    spec, origin = project.spec, origin_of(project, out)
+def _handout(stages: Stages, out: Path) -> Handout:
+    project, origin = stages.project, origin_of(stages, out)
+    spec = project.spec
     about = " · ".join(filter(None, [spec.subtitle, spec.author, spec.date]))
     return Handout(source=origin.source, inputs=origin.inputs, title=project.title, about=about)
 

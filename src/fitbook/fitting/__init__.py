@@ -1,1 +1,1 @@
-"""A `Dataset` to a `Study`. Whatever is learned here is learned from training rows only."""
+"""The only place that fits. Whatever is learned here is learned from training rows only."""

@@ -1,6 +1,7 @@
 """Running fits here, in other processes or on a Dask cluster, with the same results."""
 
 import functools
+import importlib
 import os
 import threading
 import time
@@ -14,8 +15,8 @@ from threadpoolctl import ThreadpoolController
 
 from fitbook.errors import FitbookError
 from fitbook.fitting.cluster import run_on_cluster
-from fitbook.fitting.fitted import Job
-from fitbook.models import preload
+from fitbook.fitting.job import Job
+from fitbook.spec.models import Imported
 from fitbook.spec.rules import imported_packages
 
 Result = TypeVar("Result")
@@ -63,7 +64,7 @@ class Workers:
         if done == len(calls):
             return
         self.started = True
-        light = replace(job, data=replace(job.data, columns=()))
+        light = replace(job, data=replace(job.data, columns=(), folds=()))
         bound = [functools.partial(_alone, task, call) for call in calls[done:]]
         if self.dask:
             yield from run_on_cluster(self.dask, bound, light, imported_packages([job.model]))
@@ -102,7 +103,8 @@ def _end_with(parent: int) -> None:
 
 
 def _alone(task: Callable[..., Result], call: tuple[Any, ...], job: Job) -> Result:
-    preload(job.model)  # A limit reaches only the libraries that are loaded.
+    if isinstance(job.model, Imported):  # A limit reaches only the libraries that are loaded.
+        importlib.import_module(job.model.estimator.rpartition(".")[0])
     pools = ThreadpoolController()
     openmp = pools.select(user_api="openmp")
     threads = min([job.threads, *(pool["num_threads"] for pool in openmp.info())])

@@ -1,147 +1,77 @@
-"""What a model learns from, and what a fitted one can give."""
+"""What fitbook's own estimators share."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from fitbook.arrays import Array
-from fitbook.errors import Note
-from fitbook.spec.terms import Term
 
 
-@dataclass(frozen=True)
-class Input:
-    """A column as a model gets it: a feature with its gaps filled, or the flag of its gaps."""
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """Takes a matrix of floats, in which a category's levels are whole numbers."""
 
-    name: str
-    label: str
-    source: int  # The position of the feature in the data set.
-    levels: dict[int, str] | None = None  # The levels seen in training, by their codes.
-    is_flag: bool = False
+    takes_gaps = False
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.takes_gaps
+        return tags
 
-@dataclass(frozen=True)
-class Rows:
-    """Training rows. Classes run from 0, and of two classes the positive is 1."""
-
-    values: Array
-    inputs: tuple[Input, ...]
-    truth: Array
-    class_names: tuple[str, ...]
-    reference: int  # The class that a regression compares the others with.
-    weights: Array | None
-    terms: list[Term] | None
-    seed: int
-    threads: int = 1
-    groups: Array | None = None
-    labels: tuple[str, ...] = ()
-    sorted_classes: tuple[int, ...] = ()  # The classes in the order of their labels.
-
-    @property
-    def classes(self) -> int:
-        return len(self.class_names)
+    def _matrix(self, X: Any, *, reset: bool = False) -> Array:
+        if not reset:
+            check_is_fitted(self)
+        matrix: Array = validate_data(
+            self, X, reset=reset, dtype=float, ensure_all_finite=not self.takes_gaps
+        )
+        return matrix
 
 
-@dataclass(frozen=True)
-class Coefficient:
-    term: str  # As R names it.
-    label: str
-    of_class: int
-    estimate: float  # NaN for an aliased or separated column.
-    separated: bool = False  # It has no finite estimate.
-    std_error: float | None = None  # None where the method has none; NaN where it is withheld.
-    statistic: float | None = None
-    p: float | None = None
-    low: float | None = None
-    high: float | None = None
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+    def predict(self, X: Any) -> Array:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likeliest])
+
+    def _training_rows(self, X: Any, y: Any) -> tuple[Array, Array]:
+        """The matrix, and each row's index in `classes_`."""
+        matrix, y = validate_data(self, X, y, dtype=float, ensure_all_finite=not self.takes_gaps)
+        check_classification_targets(y)
+        self.classes_, truth = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("The training rows are all of one class.")
+        return matrix, truth
 
 
-@dataclass(frozen=True)
-class Summary:
-    """A linear model's coefficients, in the data's own units."""
-
-    scale: Literal["log_odds", "share", "margin"]
-    coefficients: list[Coefficient]
-    figures: dict[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class DevianceStep:
-    term: str
-    label: str
-    df: int | None
-    deviance: float | None
-    df_residual: int
-    residual_deviance: float
-    aic: float
-    p: float | None
+def row_weights(sample_weight: Any, rows: int) -> Array:
+    if sample_weight is None:
+        return np.ones(rows)
+    weights: Array = check_array(sample_weight, ensure_2d=False, dtype=float)
+    if weights.shape != (rows,) or not weights.any():
+        raise ValueError("sample_weight needs a weight for each row, and not all of them zero.")
+    return weights
 
 
-@dataclass(frozen=True)
-class Node:
-    """A node of a tree. `loss` is its share of the loss of the whole tree, were it a leaf."""
-
-    number: int
-    counts: Array
-    loss: float
-    answer: str = ""  # To its parent's question.
-    question: str = ""
-    children: tuple["Node", ...] = ()
-
-    def leaves(self) -> Iterator["Node"]:
-        waiting = [self]
-        while waiting:
-            node = waiting.pop()
-            waiting += reversed(node.children)
-            if not node.children:
-                yield node
+def levels_of(column: Array) -> Array:
+    """The codes that occur in a category, in order."""
+    return np.flatnonzero(np.bincount(column[~np.isnan(column)].astype(int)))
 
 
-class Fit:
-    """A fitted model. A method gives None where the kind has no such thing."""
-
-    output: Literal["probability", "share", "margin"] = "probability"
-    converged = True
-    notes: tuple[Note, ...] = ()
-
-    def scores(self, values: Array) -> Array:
-        """A score for each row and class. The higher, the likelier."""
-        raise NotImplementedError
-
-    def summary(self) -> Summary | None:
-        return None
-
-    def deviance(self, rows: Rows, drop_one: bool) -> list[DevianceStep] | None:
-        """The terms added in order, or else each dropped from the full model."""
-        return None
-
-    def own_importance(self, training: Callable[[], Rows]) -> dict[str, dict[int, Array]] | None:
-        """By measure and source feature, a value for each tree."""
-        return None
-
-    def tree(self) -> Node | None:
-        return None
-
-    def leaf_numbers(self, values: Array) -> Array:
-        """For a fit that has a tree, the number of each row's leaf."""
-        raise NotImplementedError
-
-    def stages(self, rows: Rows) -> "Stages | None":
-        return None
-
-
-class Stages:
-    """A model as it stood after each step of its training."""
-
-    step: Literal["epoch", "round"]
-
-    def scores(self, values: Array) -> Iterator[Array]:
-        raise NotImplementedError
-
-
-def two_sided(margin: Array) -> Array:
+def two_sided(margins: Array) -> Array:
     """Scores for every class, given those for all or only for the second of two."""
-    margin = margin.reshape(len(margin), -1)
-    return np.hstack([-margin, margin]) if margin.shape[1] == 1 else margin
+    margins = margins.reshape(len(margins), -1)
+    return np.hstack([-margins, margins]) if margins.shape[1] == 1 else margins
+
+
+def has_converged(estimator: Any) -> bool:
+    """Whether a fitted estimator stopped because it was done, as far as it shows."""
+    if hasattr(estimator, "converged_"):
+        return bool(estimator.converged_)
+    if hasattr(estimator, "fit_status_"):
+        return bool(estimator.fit_status_ == 0)
+    steps, most = getattr(estimator, "n_iter_", None), getattr(estimator, "max_iter", None)
+    counts_trees = hasattr(estimator, "n_trees_per_iteration_")
+    if steps is None or not most or most < 0 or counts_trees:
+        return True
+    return bool(np.max(steps) < most)

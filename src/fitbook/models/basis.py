@@ -5,13 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbook.arrays import Array
-from fitbook.errors import Note
-from fitbook.models.encoding import Encoder
-from fitbook.words import listing
 
 TOLERANCE = 1e-7
 CHUNK_ROWS = 8192
-FEWEST_GROUPS = 20
 
 
 @dataclass(frozen=True)
@@ -24,10 +20,21 @@ class Basis:
     columns: Array
     kept: Array  # The positions of the columns that are not aliased.
     to_units: Array  # Turns weights on the basis into weights on the kept columns.
+    width: int  # All the columns, with the intercept.
 
     @property
     def rank(self) -> int:
         return len(self.kept)
+
+    def unit_errors(self) -> Array:
+        """Each kept column's standard error in a least-squares fit with unit variance."""
+        return np.asarray(np.linalg.norm(self.to_units, axis=1) / len(self.columns) ** 0.5)
+
+    def spread_out(self, values: Array) -> Array:
+        """Values for the kept columns among all the columns, with NaN for the aliased."""
+        everything = np.full((self.width, *values.shape[1:]), np.nan)
+        everything[self.kept] = values
+        return everything
 
 
 def orthogonal_basis(matrix: Array) -> Basis:
@@ -40,15 +47,15 @@ def orthogonal_basis(matrix: Array) -> Basis:
 
     kept: list[int] = []
     span = np.zeros((len(triangle), width))
-    for place, column in enumerate(triangle.T):
+    for index, column in enumerate(triangle.T):
         rest, known = column, span[:, : len(kept)]
         for _ in range(2):  # The second pass removes the rounding error of the first.
             rest = rest - known @ (known.T @ rest)
         length = np.linalg.norm(rest)
-        noise = 1e-14 * abs(centre[place]) * size**0.5
+        noise = 1e-14 * abs(centre[index]) * size**0.5
         if length > max(TOLERANCE * float(np.linalg.norm(column)), noise):
             span[:, len(kept)] = rest / length
-            kept.append(place)
+            kept.append(index)
 
     slopes = np.linalg.inv(np.linalg.qr(triangle[:, kept], mode="r")) * size**0.5
     to_units = np.eye(len(kept) + 1)
@@ -57,43 +64,9 @@ def orthogonal_basis(matrix: Array) -> Basis:
     for start in range(0, size, CHUNK_ROWS):
         rows = slice(start, start + CHUNK_ROWS)
         columns[rows, 1:] = (matrix[rows][:, kept] - centre[kept]) @ slopes
-    return Basis(columns, np.array([0, *(place + 1 for place in kept)]), to_units)
-
-
-def cluster_errors(
-    basis: Basis, residuals: Array, bread: Array, groups: Array
-) -> tuple[Array, float]:
-    """Standard errors by column and outcome, as R's sandwich::vcovCL, and their degrees of freedom.
-
-    `bread` is the inverse information, outcome by outcome. With few groups such errors are much
-    too small, and are NaN instead.
-    """
-    codes = np.unique(groups, return_inverse=True)[1]
-    size, outcomes = codes.max() + 1, residuals.shape[1]
-    if size < max(FEWEST_GROUPS, basis.rank + 1):
-        return np.full((basis.rank, outcomes), np.nan), np.inf
-    totals = [np.bincount(codes, r * column) for r in residuals.T for column in basis.columns.T]
-    influences = basis.to_units @ (bread @ np.array(totals)).reshape(outcomes, basis.rank, size)
-    return np.sqrt((influences**2).sum(axis=2) * size / (size - 1)).T, float(size - 1)
-
-
-def spread_out(values: Array, basis: Basis, encoder: Encoder) -> Array:
-    """Values for the kept columns among all the columns, with NaN for the aliased."""
-    everything = np.full((len(encoder.columns) + 1, *values.shape[1:]), np.nan)
-    everything[basis.kept] = values
-    return everything
+    return Basis(columns, np.array([0, *(index + 1 for index in kept)]), to_units, width + 1)
 
 
 def linear_scores(weights: Array, matrix: Array) -> Array:
     """The intercept plus the weighted columns. An aliased column counts for nothing."""
     return np.asarray(weights[0] + matrix @ np.nan_to_num(weights[1:]))
-
-
-def aliasing_notes(basis: Basis, encoder: Encoder) -> tuple[Note, ...]:
-    names, kept = encoder.column_names(), set(basis.kept.tolist())
-    aliased = [label for place, (_, label) in enumerate(names) if place not in kept]
-    message = (
-        f"no coefficient is estimated for {listing(aliased)}, which the earlier columns already "
-        "determine (aliased, shown as NA in R)."
-    )
-    return (Note("aliased", message),) if aliased else ()

@@ -1,54 +1,54 @@
-"""Classes as normal distributions, for LDA and QDA."""
+"""Classes as normal distributions, as in R's MASS. scikit-learn's use other divisors."""
 
-from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from fitbook.arrays import Array, softmax
-from fitbook.errors import Note
-from fitbook.models.base import Fit, Rows
+from fitbook.models.base import Classifier
 from fitbook.models.basis import orthogonal_basis
-from fitbook.models.encoding import Encoder, design
-from fitbook.words import listing, when
 
 LEAST_VARIANCE = 1e-4  # Of a standardised column, in a direction along which a class is constant.
 
 
-@dataclass
-class DiscriminantFit(Fit):
-    encoder: Encoder
-    kept: Array
-    classes: list[tuple[Array, Array, float]]  # Each one's mean, whitening matrix and constant.
+class DiscriminantClassifier(Classifier):
+    """LDA if the covariance is `pooled`, or else QDA. `shrink` moves it toward the identity."""
 
-    def scores(self, values: Array) -> Array:
-        matrix = self.encoder(values)[:, self.kept]
-        logs = [
-            c - (((matrix - mean) @ white) ** 2).sum(axis=1) / 2 for mean, white, c in self.classes
+    def __init__(self, pooled: bool = True, shrink: float = 0.0) -> None:
+        self.pooled = pooled
+        self.shrink = shrink
+
+    def fit(self, X: Any, y: Any) -> Self:
+        matrix, truth = self._training_rows(X, y)
+        self.kept_ = orthogonal_basis(matrix).kept[1:] - 1
+        members = [matrix[truth == k][:, self.kept_] for k in range(len(self.classes_))]
+        self.means_ = [rows.mean(axis=0) for rows in members]
+        centred = [rows - mean for rows, mean in zip(members, self.means_, strict=True)]
+        squares = [rows.T @ rows for rows in centred]
+        if self.pooled:
+            shapes = [self._shape(np.sum(squares, axis=0), len(matrix) - len(members))] * len(
+                members
+            )
+        else:
+            shapes = [
+                self._shape(own, len(rows) - 1) for own, rows in zip(squares, members, strict=True)
+            ]
+        self.whitening_, log_determinants, self.singular_ = zip(*shapes, strict=True)
+        self.constants_ = np.log(np.bincount(truth)) - np.array(log_determinants) / 2
+        return self
+
+    def predict_proba(self, X: Any) -> Array:
+        matrix = self._matrix(X)[:, self.kept_]
+        distances = [
+            (((matrix - mean) @ whitening) ** 2).sum(axis=1)
+            for mean, whitening in zip(self.means_, self.whitening_, strict=True)
         ]
-        return softmax(np.column_stack(logs))
+        return softmax(self.constants_ - np.column_stack(distances) / 2)
 
-
-def fit_normals(rows: Rows, *, pooled: bool, shrink: float = 0) -> Fit:
-    """Covariances have R's unbiased divisors; scikit-learn's differ from release to release."""
-    encoder = design(rows).scaled(rows.values, indicators=True)
-    matrix = encoder(rows.values)
-    kept = orthogonal_basis(matrix).kept[1:] - 1
-    members = [matrix[rows.truth == k][:, kept] for k in range(rows.classes)]
-    means = [each.mean(axis=0) for each in members]
-    squares = [(each - mean).T @ (each - mean) for each, mean in zip(members, means, strict=True)]
-    result, flat = DiscriminantFit(encoder, kept, []), []
-    for name, each, mean, own in zip(rows.class_names, members, means, squares, strict=True):
-        df = len(matrix) - rows.classes if pooled else len(each) - 1
-        variances, axes = np.linalg.eigh((sum(squares) if pooled else own) / max(df, 1))
-        variances = (1 - shrink) * variances + shrink
-        flat += when((variances < 1e-10).any(), [name])
-        variances = np.where(variances < 1e-10, LEAST_VARIANCE, variances)
-        constant = np.log(len(each)) - np.log(variances).sum() / 2
-        result.classes.append((mean, axes / np.sqrt(variances), constant))
-    if flat:
-        message = (
-            f"some column, or mix of columns, is constant within {listing(flat)}. R would refuse; "
-            "here it gets a tiny variance, which makes some probabilities extreme."
-        )
-        result.notes = (Note("singular-covariance", message),)
-    return result
+    def _shape(self, squares: Array, df: int) -> tuple[Array, float, bool]:
+        """A covariance's whitening matrix and log determinant, and whether it is singular."""
+        variances, axes = np.linalg.eigh(squares / max(df, 1))
+        variances = (1 - self.shrink) * variances + self.shrink
+        is_flat = variances < 1e-10
+        variances[is_flat] = LEAST_VARIANCE
+        return axes / np.sqrt(variances), float(np.log(variances).sum()), bool(is_flat.any())

@@ -1,72 +1,33 @@
-"""Least squares on the 0/1 indicator of each class."""
+"""Least squares on the 0/1 indicator of each class, as R's lm."""
 
-from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
-from scipy.special import fdtrc, stdtr, stdtrit
 
 from fitbook.arrays import Array, ratio
-from fitbook.models.base import Coefficient, Fit, Rows, Summary
-from fitbook.models.basis import (
-    aliasing_notes,
-    cluster_errors,
-    linear_scores,
-    orthogonal_basis,
-    spread_out,
-)
-from fitbook.models.encoding import Encoder, design
-from fitbook.spec.models import Linear
+from fitbook.models.base import Classifier
+from fitbook.models.basis import linear_scores, orthogonal_basis
 
 
-@dataclass
-class LinearFit(Fit):
-    output = "share"
-    encoder: Encoder
-    weights: Array  # The intercept and the columns, by class.
-    errors: Array
-    figures: dict[str, float]
-    df: float  # Of the t tests.
+class LeastSquaresClassifier(Classifier):
+    """`weights_` has the intercept and the columns, by class, with NaN for an aliased column."""
 
-    def scores(self, values: Array) -> Array:
-        return linear_scores(self.weights, self.encoder(values))
+    def fit(self, X: Any, y: Any) -> Self:
+        matrix, truth = self._training_rows(X, y)
+        basis, indicators = orthogonal_basis(matrix), np.eye(len(self.classes_))[truth]
+        on_basis = basis.columns.T @ indicators / len(truth)
+        self.rank_ = basis.rank
+        self.weights_ = basis.spread_out(basis.to_units @ on_basis)
+        self.residual_squares_ = ((indicators - basis.columns @ on_basis) ** 2).sum(axis=0)
+        self.sigma_ = np.sqrt(ratio(self.residual_squares_, len(truth) - basis.rank))
+        self.standard_errors_ = basis.spread_out(np.outer(basis.unit_errors(), self.sigma_))
+        return self
 
-    def summary(self) -> Summary:
-        df, classes = self.df, self.weights.shape[1]
-        found = []
-        for of_class in range(classes == 2, classes):
-            for place, names in enumerate(self.encoder.column_names()):
-                estimate, error = self.weights[place, of_class], self.errors[place, of_class]
-                t, reach = float(ratio(estimate, error)), stdtrit(df, 0.975) * error
-                tests = error, t, 2 * stdtr(df, -abs(t)), estimate - reach, estimate + reach
-                found.append(Coefficient(*names, of_class, estimate, False, *tests))
-        return Summary("share", found, self.figures)
+    def fitted_values(self, X: Any) -> Array:
+        """They add up to 1 over the classes, but can leave the range 0 to 1."""
+        matrix = self._matrix(X)
+        return linear_scores(self.weights_, matrix)
 
-
-def fit(settings: Linear, rows: Rows) -> Fit:
-    encoder, size = design(rows), len(rows.truth)
-    basis, hits = orthogonal_basis(encoder(rows.values)), np.eye(rows.classes)[rows.truth]
-    weights = basis.columns.T @ hits / size
-    left, df = ((hits - basis.columns @ weights) ** 2).sum(axis=0), size - basis.rank
-    sigma = np.sqrt(ratio(left, df))
-    errors = np.outer(np.linalg.norm(basis.to_units, axis=1) / size**0.5, sigma)
-    figures: dict[str, float] = {"df_residual": df}
-    test_df = float(df)
-    if rows.groups is not None:
-        bread = np.eye(basis.rank * rows.classes) / size
-        errors, test_df = cluster_errors(basis, hits - basis.columns @ weights, bread, rows.groups)
-        errors *= np.sqrt(ratio(size - 1, df))  # vcovCL's HC1, its default for lm.
-    if rows.classes == 2:
-        total, slopes = size * hits[:, 1].var(), basis.rank - 1
-        f = float(ratio(total - left[1], slopes * sigma[1] ** 2))
-        figures |= {
-            "sigma": sigma[1],
-            "r_squared": 1 - left[1] / total,
-            "adjusted_r_squared": 1 - sigma[1] ** 2 * (size - 1) / total,
-            "f": f,
-            "df_model": slopes,
-            "p": fdtrc(slopes, df, f) if rows.groups is None else np.nan,
-        }
-    estimates = spread_out(basis.to_units @ weights, basis, encoder)
-    result = LinearFit(encoder, estimates, spread_out(errors, basis, encoder), figures, test_df)
-    result.notes = aliasing_notes(basis, encoder)
-    return result
+    def predict(self, X: Any) -> Array:
+        highest = self.fitted_values(X).argmax(axis=1)
+        return np.asarray(self.classes_[highest])

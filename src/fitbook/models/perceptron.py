@@ -1,100 +1,78 @@
-"""Rosenblatt's perceptron: from zero weights, in row order, and z >= 0 predicts +1.
-
-Which of two classes is +1 changes the first update and so every later one. It is the rarer
-class, so that neither the labels' names nor the choice of `positive` can change a prediction.
-"""
+"""Rosenblatt's rule from zero weights, in row order, on scikit-learn's loop."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
-from sklearn import linear_model
+from sklearn.linear_model import Perceptron
 
 from fitbook.arrays import Array, rarer_class
-from fitbook.models.base import Coefficient, Fit, Rows, Stages, Summary, two_sided
+from fitbook.models.base import Classifier, row_weights, two_sided
 from fitbook.models.basis import linear_scores
-from fitbook.models.encoding import Encoder, one_hot
-from fitbook.spec.models import Perceptron
 
 # scikit-learn updates on every row with z = 0. A last column this small, added after all the
 # others, turns an exact 0 into a win for +1 and leaves any other z as it is.
 TIE_VALUE, TIE_WEIGHT = 1e-150, 1e-100
 
 
-@dataclass
-class PerceptronFit(Fit):
-    output = "margin"
-    settings: Perceptron
-    encoder: Encoder
-    plus: list[int]  # The class that each unit calls +1.
-    weights: Array  # The intercept and the columns, by unit.
+class PerceptronClassifier(Classifier):
+    """One unit for two classes, which calls the rarer +1, or else a unit for each class.
 
-    def scores(self, values: Array) -> Array:
-        return self.scores_with(self.weights, self.encoder(values))
+    `weights_` has the intercept and the columns by unit; with two classes, a positive sum is for
+    the second. `history_` has them after the last epoch or, with `keep_history`, after each.
+    """
 
-    def scores_with(self, weights: Array, matrix: Array) -> Array:
-        margins = linear_scores(weights, matrix) + TIE_VALUE
-        return two_sided(-margins if self.plus == [0] else margins)
+    def __init__(
+        self,
+        rate: float = 0.01,
+        epochs: int = 100,
+        shuffle: bool = False,
+        keep_history: bool = False,
+        random_state: int = 0,
+    ) -> None:
+        self.rate = rate
+        self.epochs = epochs
+        self.shuffle = shuffle
+        self.keep_history = keep_history
+        self.random_state = random_state
 
-    def summary(self) -> Summary:
-        weights = self.encoder.unscaled(-self.weights if self.plus == [0] else self.weights)
-        classes = self.plus if len(self.plus) > 1 else [1]
-        return Summary(
-            "margin",
-            [
-                Coefficient(*names, of_class, weights[place, unit])
-                for unit, of_class in enumerate(classes)
-                for place, names in enumerate(self.encoder.column_names())
-            ],
-        )
-
-    def stages(self, rows: Rows) -> Stages:
-        steps = [1] * self.settings.epochs
-        return Epochs(self, list(_train(self.settings, rows, self.encoder, self.plus, steps)))
-
-
-@dataclass
-class Epochs(Stages):
-    step = "epoch"
-    final: PerceptronFit
-    weights: list[Array]
-
-    def scores(self, values: Array) -> Iterator[Array]:
-        matrix = self.final.encoder(values)
-        return (self.final.scores_with(weights, matrix) for weights in self.weights)
-
-
-def fit(settings: Perceptron, rows: Rows) -> Fit:
-    plus = [rarer_class(rows.truth)] if rows.classes == 2 else list(range(rows.classes))
-    encoder = one_hot(rows, scale=settings.scale)
-    weights = next(_train(settings, rows, encoder, plus, [settings.epochs]))
-    return PerceptronFit(settings, encoder, plus, weights)
-
-
-def _train(
-    settings: Perceptron, rows: Rows, encoder: Encoder, plus: list[int], steps: list[int]
-) -> Iterator[Array]:
-    """The weights after each run of epochs."""
-    size = len(rows.truth)
-    order = np.random.default_rng(rows.seed).permutation(size) if settings.shuffle else slice(None)
-    matrix = np.column_stack([encoder(rows.values), np.ones(size), np.full(size, TIE_VALUE)])
-    matrix = np.ascontiguousarray(matrix[order])
-    weights = np.zeros((len(plus), matrix.shape[1]))
-    weights[:, -1] = TIE_WEIGHT
-    for epochs in steps:
-        for unit, of_class in enumerate(plus):
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        matrix, truth = self._training_rows(X, y)
+        size, classes = len(truth), len(self.classes_)
+        plus = [rarer_class(truth)] if classes == 2 else list(range(classes))
+        self.sign_ = -1 if plus == [0] else 1
+        order = np.arange(size)
+        if self.shuffle:
+            order = np.random.default_rng(self.random_state).permutation(size)
+        matrix = np.column_stack([matrix, np.ones(size), np.full(size, TIE_VALUE)])[order]
+        matrix, weights = np.ascontiguousarray(matrix), row_weights(sample_weight, size)[order]
+        units = np.zeros((len(plus), matrix.shape[1]))
+        units[:, -1] = TIE_WEIGHT
+        self.history_ = []
+        for epochs in [1] * self.epochs if self.keep_history else [self.epochs]:
             # The update is rate × (truth − predicted), and those differ by 2.
-            estimator = linear_model.Perceptron(
-                eta0=2 * settings.rate,
-                max_iter=epochs,
-                tol=None,
-                shuffle=False,
-                fit_intercept=False,
+            loop = Perceptron(
+                eta0=2 * self.rate, max_iter=epochs, tol=None, shuffle=False, fit_intercept=False
             )
-            weights[unit] = estimator.fit(
-                matrix,
-                rows.truth[order] == of_class,
-                coef_init=weights[unit].copy(),
-                sample_weight=None if rows.weights is None else rows.weights[order],
-            ).coef_[0]
-        yield np.roll(weights[:, :-1], 1, axis=1).T
+            for unit, of_class in zip(units, plus, strict=True):
+                loop.fit(matrix, truth[order] == of_class, unit.copy(), sample_weight=weights)
+                unit[:] = loop.coef_[0]
+            self.history_.append(self.sign_ * np.roll(units[:, :-1], 1, axis=1).T)
+        self.weights_ = self.history_[-1]
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        matrix = self._matrix(X)
+        return self._margins(self.weights_, matrix)
+
+    def staged_decision_function(self, X: Any) -> Iterator[Array]:
+        matrix = self._matrix(X)
+        return (self._margins(weights, matrix) for weights in self.history_)
+
+    def predict(self, X: Any) -> Array:
+        highest = two_sided(self.decision_function(X)).argmax(axis=1)
+        return np.asarray(self.classes_[highest])
+
+    def _margins(self, weights: Array, matrix: Array) -> Array:
+        margins = linear_scores(weights, matrix) + self.sign_ * TIE_VALUE
+        return margins[:, 0] if len(self.classes_) == 2 else margins

@@ -1,89 +1,46 @@
-"""scikit-learn's CART."""
+"""scikit-learn's CART, pruned as R's rpart prunes."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
 from fitbook.arrays import Array
-from fitbook.models.base import Fit, Node, Rows
-from fitbook.models.encoding import one_hot
-from fitbook.models.wrapped import Wrapped
-from fitbook.spec.models import Tree
-from fitbook.words import significant
+from fitbook.models.base import Classifier
 
 
-@dataclass
-class TreeFit(Wrapped):
-    has_gaps: Array  # By input.
-    ends: Array = field(init=False)  # For each grown node, itself or the pruned leaf above it.
+class PrunedTreeClassifier(Classifier):
+    """Grows `tree`, and keeps the splits that remove `complexity` of the root's mistakes.
 
-    def scores(self, values: Array) -> Array:
-        return np.asarray(self.estimator.tree_.value[self.leaf_numbers(values), 0])
+    `ends_` gives, for each grown node, itself or the ancestor that pruning makes a leaf.
+    """
 
-    def leaf_numbers(self, values: Array) -> Array:
-        return np.asarray(self.ends[self.estimator.apply(self.encoder(values))])
+    takes_gaps = True
 
-    def tree(self) -> Node:
-        grown = self.estimator.tree_
-        weights, lefts, rights = (
-            grown.weighted_n_node_samples,
-            grown.children_left,
-            grown.children_right,
-        )
-        answers, questions = {0: ""}, {}
-        for node in np.flatnonzero((lefts >= 0) & (self.ends[lefts] == lefts)).tolist():
-            (part,) = self.encoder.columns[grown.feature[node]]
-            given = self.encoder.inputs[part.place]
-            if part.level is None or not given.levels:
-                cut = significant(
-                    self.encoder.in_units(grown.feature[node], grown.threshold[node]), 5
-                )
-                sides = [f"≤ {cut}", f"> {cut}"]
-            else:
-                level, others = given.levels[part.level], list(given.levels.values())
-                others.remove(level)
-                sides = [others[0] if len(others) == 1 else f"not {level}", level]
-            if np.isinf(grown.threshold[node]):
-                sides = ["known", "missing"]
-            elif self.has_gaps[part.place]:
-                sides[0 if grown.missing_go_to_left[node] else 1] += " or missing"
-            questions[node] = given.label
-            answers[lefts[node]], answers[rights[node]] = sides
-        nodes: dict[int, Node] = {}
-        for node in sorted(answers, reverse=True):  # Children come after their parents.
-            nodes[node] = Node(
-                number=node,
-                counts=grown.value[node, 0] * grown.n_node_samples[node],
-                loss=grown.impurity[node] * weights[node] / weights[0],
-                answer=answers[node],
-                question=questions.get(node, ""),
-                children=(nodes[lefts[node]], nodes[rights[node]]) if node in questions else (),
-            )
-        return nodes[0]
+    def __init__(self, tree: Any = None, complexity: float = 0.0) -> None:
+        self.tree = tree
+        self.complexity = complexity
 
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        matrix, truth = self._training_rows(X, y)
+        tree = DecisionTreeClassifier(random_state=0) if self.tree is None else clone(self.tree)
+        self.grown_ = tree.fit(matrix, truth, sample_weight=sample_weight)
+        self.has_gaps_ = np.isnan(matrix).any(axis=0)
+        self.ends_ = _pruned_by_error(self.grown_.tree_, self.complexity)
+        return self
 
-def fit(settings: Tree, rows: Rows) -> Fit:
-    estimator = DecisionTreeClassifier(
-        max_depth=settings.max_depth,
-        min_samples_leaf=settings.min_leaf,
-        min_samples_split=settings.min_node,
-        min_impurity_decrease=settings.min_gain,
-        ccp_alpha=settings.prune,
-        random_state=rows.seed,
-    )
-    has_gaps = np.asarray(np.isnan(rows.values).any(axis=0))
-    result = TreeFit(one_hot(rows).gridded(rows.values), estimator, has_gaps).learn(rows)
-    result.ends = _pruned_by_error(estimator.tree_, settings.complexity)
-    return result
+    def apply(self, X: Any) -> Array:
+        """The number of each row's leaf."""
+        matrix = self._matrix(X)
+        return np.asarray(self.ends_[self.grown_.apply(matrix)])
+
+    def predict_proba(self, X: Any) -> Array:
+        leaves = self.apply(X)
+        return np.asarray(self.grown_.tree_.value[leaves, 0])
 
 
 def _pruned_by_error(grown: Any, complexity: float) -> Array:
-    """For each node, itself or its ancestor that pruning makes a leaf.
-
-    As in rpart, a leaf costs `complexity` times the root's mistakes.
-    """
     ends, lefts, rights = np.arange(grown.node_count), grown.children_left, grown.children_right
     if not complexity:
         return ends

@@ -18,7 +18,7 @@ CLIP = 1e-15
 def applies(name: str, scored: Scored) -> bool:
     if name == "cost":
         return scored.costs is not None
-    return scored.are_probabilities or METRICS[name].needs != "probability"
+    return METRICS[name].takes(scored.output)
 
 
 def score(name: str, scored: Scored, *, lenient: bool = False) -> float:

@@ -1,4 +1,4 @@
-"""One model's predictions for some rows."""
+"""Predictions: all that scoring knows of a model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,18 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fitbook.arrays import Array
+from fitbook.spec.models import Output
 
 
 @dataclass(frozen=True)
 class Scored:
-    rows: Array  # Positions in the data set.
+    """One model's predictions for some rows."""
+
+    rows: Array  # Indices in the data set.
     truth: Array
     predicted: Array
     scores: Array  # Rows by classes.
-    are_probabilities: bool
+    output: Output
     positive: int | None
     costs: tuple[float, float] | None = None  # Of a false positive and a false negative.
     groups: Array | None = None
+
+    @property
+    def are_probabilities(self) -> bool:
+        return self.output == "probability"
 
     @property
     def units(self) -> Array:
@@ -44,6 +51,17 @@ class Scored:
             scores=self.scores[which],
             groups=None if self.groups is None else self.groups[which],
         )
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """One model's predictions for each resample. Those made elsewhere have test rows only."""
+
+    output: Output
+    threshold: float | None  # Of two classes, a row that scores above it is positive.
+    test: Scored | None
+    train: Scored | None = None
+    folds: tuple[Scored, ...] = ()  # Repeat by repeat.
 
 
 def pooled(parts: Sequence[Scored]) -> Scored:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from fitbook.spec.models import Output
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -16,6 +18,12 @@ class Metric:
     @property
     def label(self) -> str:
         return self.phrase[0].upper() + self.phrase[1:]
+
+    def takes(self, output: Output) -> bool:
+        """Whether a model with this kind of output has the metric."""
+        if self.needs == "probability":
+            return output == "probability"
+        return self.needs == "class" or output != "label"
 
     @property
     def sign(self) -> int:

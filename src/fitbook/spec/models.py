@@ -1,6 +1,6 @@
 """The model kinds: their settings, and what each can give.
 
-A kind's estimator is in the module of the same name in `fitbook.models`.
+`fitbook.models.kinds` makes each one's pipeline.
 """
 
 import itertools
@@ -10,14 +10,22 @@ from pydantic import model_validator
 
 from fitbook.spec.base import Label, Settings, expecting, setting
 
+# What a model scores rows with. A "share" is on the 0 to 1 scale but can leave it. A "margin" is
+# any number that ranks the rows. A "label" is the predicted class alone.
+Output = Literal["probability", "share", "margin", "label"]
+
+
+def has_threshold(output: Output) -> bool:
+    """Whether `[decision] threshold` means anything for such scores."""
+    return output in ("probability", "share")
+
 
 class Model(Settings):
     """Settings that every kind takes."""
 
     kind: ClassVar[str]
     title: ClassVar[str]
-    # What a model scores rows with. A "share" is on the 0 to 1 scale but can leave it.
-    output: ClassVar[Literal["probability", "share", "margin"]] = "probability"
+    output: ClassVar[Output] = "probability"
     handles_missing: ClassVar[bool] = False
     fits_training_rows: ClassVar[bool] = False  # A high training score is by design.
     simpler_when_higher: ClassVar[tuple[str, ...]] = ()

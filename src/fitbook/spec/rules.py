@@ -7,7 +7,15 @@ from collections.abc import Collection, Iterable, Iterator
 from fitbook import limits
 from fitbook.errors import Key, Problem
 from fitbook.spec.metrics import METRICS
-from fitbook.spec.models import Baseline, Imported, Logistic, Model, Regression, Weighted
+from fitbook.spec.models import (
+    Baseline,
+    Imported,
+    Logistic,
+    Model,
+    Regression,
+    Weighted,
+    has_threshold,
+)
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import OfModels, Scores, View
 from fitbook.words import quoted, suggest
@@ -72,7 +80,7 @@ def imported_packages(models: Iterable[Model]) -> set[str]:
 
 
 def tunes_threshold(spec: Spec, model: Model) -> bool:
-    if model.output == "margin" or isinstance(model, Baseline):
+    if not has_threshold(model.output) or isinstance(model, Baseline):
         return False
     if spec.decision.threshold == "from_costs":
         # Class weights move such a model's odds by no known factor, so costs cannot allow for it.
@@ -121,7 +129,7 @@ def _decision(spec: Spec) -> Iterator[Problem]:
 
 def _model(spec: Spec, model: Model, key: Key) -> Iterator[Problem]:
     metric = METRICS.get(spec.compare.metric)
-    if model.tune and metric and metric.needs == "probability" and model.output != "probability":
+    if model.tune and metric and not metric.takes(model.output):
         yield Problem((*key, "tune"), f"cannot go by {metric.phrase}: it has no probabilities.")
     if isinstance(model, Regression) and model.terms and model.features:
         yield Problem((*key, "features"), "cannot stand beside terms, which name the columns.")

@@ -59,6 +59,7 @@ class Split(Settings):
 
     test: float = setting(0.2, "The share of each class held out. 0 for none.", ge=0, lt=1)
     test_last: int | None = setting(None, "Hold out this many rows from the end instead.", ge=1)
+    time: str | None = None
     test_file: str | None = setting(None, "Hold out the rows of this file instead.")
     folds: int = setting(5, "Stratified folds of the training rows. 0 for none.", ge=0)
     repeats: int = setting(1, "Times to draw the folds afresh.", ge=1)

@@ -8,12 +8,18 @@ from fitbook.spec.base import Label, Settings, setting
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2)]
 
+# What a view cannot do without: a model's predictions, its fit, or the training rows' features.
+Need = Literal["predictions", "fits", "features"]
+RefitKind = Literal["fewer_rows", "unpruned_trees", "with_history"]  # See `fitting.refits`.
+
 
 class View(Settings):
     """Settings that every view takes."""
 
     show: ClassVar[str]
     heading: ClassVar[str]
+    needs: ClassVar[Need] = "predictions"
+    refits: ClassVar[RefitKind | None] = None
 
     title: str | None = setting(None, 'The heading. `""` gives none, the default in a lesson.')
     caption: str | None = setting(None, "Replaces the caption of the first figure or table.")
@@ -90,6 +96,7 @@ class Tuning(OfModels):
 
     show = "tuning"
     heading = "Tuning"
+    needs = "fits"
 
 
 class Confusion(OfModels):
@@ -140,6 +147,7 @@ class Boundary(Map):
 
     show = "boundary"
     heading = "Decision boundaries"
+    needs = "fits"
 
 
 class Probability(Map):
@@ -147,6 +155,7 @@ class Probability(Map):
 
     show = "probability"
     heading = "Predicted probabilities"
+    needs = "fits"
 
 
 class Importance(OfModels):
@@ -154,6 +163,7 @@ class Importance(OfModels):
 
     show = "importance"
     heading = "Variable importance"
+    needs = "fits"
     measures: Literal["all", "permutation", "forest"] = setting("all", "Which to show.")
     repeats: int = setting(10, "Shuffles of each column.", ge=2, le=50)
     top: int = setting(10, "The most features drawn.", ge=1, le=50)
@@ -164,6 +174,7 @@ class Coefficients(OfModels):
 
     show = "coefficients"
     heading = "Coefficients"
+    needs = "fits"
 
 
 class Deviance(OfModels):
@@ -171,6 +182,7 @@ class Deviance(OfModels):
 
     show = "deviance"
     heading = "Analysis of deviance"
+    needs = "fits"
     drop_one: bool = setting(False, "Add R's drop1 table with its AICs, however long it takes.")
 
 
@@ -187,6 +199,7 @@ class Effects(OfModels):
 
     show = "effects"
     heading = "Effects"
+    needs = "fits"
     features: list[str] | None = setting(None, "Default: the four most telling.", min_length=1)
 
     def columns(self) -> dict[str, list[str]]:
@@ -198,6 +211,8 @@ class LearningCurve(OfModels):
 
     show = "learning_curve"
     heading = "Learning curves"
+    needs = "fits"
+    refits = "fewer_rows"
 
 
 class Subgroups(OfModels):
@@ -220,6 +235,7 @@ class Scatter(Plane):
 
     show = "scatter"
     heading = "The training rows"
+    needs = "features"
     sample: int | None = setting(None, "Draw the rows that a model with this `sample` fits.", ge=2)
     shade: Literal["gap"] | Annotated[list[Point], Field(min_length=3)] | None = setting(
         None, 'Corners `[[x, y], ...]` of a region, or `"gap"` for where a dividing line can lie.'
@@ -238,6 +254,7 @@ class Prediction(OfModels):
 
     show = "prediction"
     heading = "One prediction"
+    needs = "fits"
     row: int | None = setting(None, "A row number of the file. Default: the first test row.", ge=1)
     given: dict[str, Label] = setting({}, "Values to use instead of a row's.")
 
@@ -250,6 +267,8 @@ class Training(OfModels):
 
     show = "training"
     heading = "Training"
+    needs = "fits"
+    refits = "with_history"
     epochs: list[Annotated[int, Field(ge=1)]] = setting(
         [], "Draw the perceptron's line after these epochs.", max_length=12
     )
@@ -260,6 +279,7 @@ class TreeDiagram(OfModels):
 
     show = "tree"
     heading = "The tree"
+    needs = "fits"
     depth: int = setting(4, "The most levels drawn.", ge=1, le=8)
 
 
@@ -268,6 +288,7 @@ class Splits(View):
 
     show = "splits"
     heading = "The first split"
+    needs = "features"
 
 
 class Pruning(OfModels):
@@ -275,6 +296,8 @@ class Pruning(OfModels):
 
     show = "pruning"
     heading = "Pruning"
+    needs = "fits"
+    refits = "unpruned_trees"
 
 
 class Provenance(View):

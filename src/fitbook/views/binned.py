@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.maps import Plane
-from fitbook.analysis.privacy import common_values, round_steps
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.panel import Axis, panel
 from fitbook.dataset.records import Dataset
-from fitbook.fitting.study import Study
+from fitbook.evaluate.privacy import common_values, round_steps
+from fitbook.explain.maps import Plane
+from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.views.common import sentences
 from fitbook.words import count, listing, significant
@@ -28,7 +28,7 @@ class Bins:
     of_rows: Array  # Each row's bin, or -1 for a gap or a rare level.
 
 
-def binned_figure(study: Study, plane: Plane, rows: Array, subject: str) -> Block:
+def binned_figure(study: Findings, plane: Plane, rows: Array, subject: str) -> Block:
     """`subject` names the rows, to open the caption."""
     data = study.data
     cells = len(rows) / (2 * LEAST_PRIVATE_ROWS * len(data.labels))
@@ -59,7 +59,7 @@ def binned_figure(study: Study, plane: Plane, rows: Array, subject: str) -> Bloc
         int(np.clip(46 * len(up.names), 140, 420)),
     )
     layers = maps.counts_in_cells(counts, tips, (len(across.names), len(up.names)), size)
-    titles = listing(data.features[place].label for place in plane.axes)
+    titles = listing(data.features[index].label for index in plane.axes)
     parts = [f"{subject}, counted by class and by {titles}. A larger symbol is more rows."]
     if hidden := len(rows) - counts.rows.sum():
         parts.append(
@@ -71,13 +71,13 @@ def binned_figure(study: Study, plane: Plane, rows: Array, subject: str) -> Bloc
     return Figure("scatter", [panel(layers, x, y, size)], table, sentences(parts), alt, keys)
 
 
-def _bins(data: Dataset, place: int, rows: Array, wanted: int) -> Bins:
+def _bins(data: Dataset, index: int, rows: Array, wanted: int) -> Bins:
     """A category's common levels, or ranges of a number. The outer ranges are open."""
-    feature, column = data.features[place], data.values[rows, place]
+    feature, column = data.features[index], data.values[rows, index]
     if feature.levels:
-        common = common_values(data, place)
+        common = common_values(data, index)
         return Bins(list(map(feature.show, common)), pd.Index(common).get_indexer(column))
-    steps = round_steps(data, place, wanted)
+    steps = round_steps(data, index, wanted)
     cuts = steps[1:-1] if len(steps) > 2 else np.array([steps.mean()])
     texts = [significant(cut, 12) for cut in cuts]
     names = [

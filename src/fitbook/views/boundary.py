@@ -4,26 +4,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.analysis.maps import borders, choose_plane, surface
 from fitbook.blocks import Block, Figure
 from fitbook.charts import maps
 from fitbook.charts.legends import Entry, class_entries, legend
 from fitbook.charts.panel import panel
-from fitbook.fitting.study import Study
+from fitbook.explain.maps import borders, choose_plane, surface
+from fitbook.findings import Findings
 from fitbook.spec.views import Boundary
 from fitbook.views import plane as shared
 from fitbook.views.common import by_model, chosen, sentences
 
 
-def show(study: Study, view: Boundary) -> Iterator[Block]:
+def show(study: Findings, view: Boundary) -> Iterator[Block]:
     names, classes = chosen(study, view), study.data.class_names
     plane = choose_plane(study, names, view.axes, view.hold)
     (x, y), size = shared.plane_axes(study, plane), shared.map_size(len(names))
     panels, tables = [], {}
     for name in names:
-        final, scores = study.runs[name].final, study.once(surface, name, plane)
+        final, scores = study.runs[name].final, surface(study, name, plane)
         flat = scores.reshape(-1, len(classes))
-        said = final.classify(flat)
+        said = final.decider.decide(flat)
         # The nudge settles exact ties as the model does.
         leads = (final.leads(flat) + 1e-12 * np.eye(len(classes))[said]).reshape(scores.shape)
         scored = shared.rows_on_map(study, view, name)

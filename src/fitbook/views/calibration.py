@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from fitbook.analysis.curves import calibration_bins
 from fitbook.blocks import Block, Figure
 from fitbook.charts.lines import calibration_panel
 from fitbook.charts.theme import panel_width
-from fitbook.fitting.study import Study
+from fitbook.evaluate.curves import calibration_bins
+from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
 from fitbook.spec.views import Calibration
 from fitbook.views.common import by_model, positive_name, rows_phrase, with_probabilities
 from fitbook.words import fixed
 
 
-def show(study: Study, view: Calibration) -> Iterator[Block]:
+def show(study: Findings, view: Calibration) -> Iterator[Block]:
     names, lacking = with_probabilities(study, view)
     if names:
         tables = {name: calibration_bins(study.scored(name), view.bins) for name in names}

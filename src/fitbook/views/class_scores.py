@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fitbook.blocks import Block, Table
-from fitbook.fitting.study import Study
+from fitbook.findings import Findings
 from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import class_figures, confusions, score
 from fitbook.spec.views import ClassScores
@@ -26,7 +26,7 @@ HEADER = {
 }
 
 
-def show(study: Study, view: ClassScores) -> Iterator[Block]:
+def show(study: Findings, view: ClassScores) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
     classes = range(len(data.labels)) if data.positive is None else [data.positive]
     grouped = data.groups is not None

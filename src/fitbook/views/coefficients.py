@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.regression import coefficient_records, gap_sentence, summary, tabled_fit
 from fitbook.blocks import Block, Table, Text
-from fitbook.fitting.study import Study
-from fitbook.models.base import Coefficient, Summary
+from fitbook.explain.coefficients import Coefficient, Summary, coefficient_records, tabled_fit
+from fitbook.explain.names import reference_levels
+from fitbook.explain.notes import estimator_notes, gap_sentence
+from fitbook.findings import Findings
 from fitbook.spec.views import Coefficients
 from fitbook.views.common import MOST_TABLE_ROWS, able, positive_name, sentences
 from fitbook.words import (
@@ -24,11 +25,10 @@ from fitbook.words import (
 )
 
 
-def show(study: Study, view: Coefficients) -> Iterator[Block]:
-    names, lacking = able(study, view, lambda name: study.once(summary, name), "coefficients")
+def show(study: Findings, view: Coefficients) -> Iterator[Block]:
+    names, lacking = able(study, view, study.summaries.get, "coefficients")
     for name in names:
-        found, final = study.once(summary, name), tabled_fit(study, name)
-        assert found is not None
+        found, final = study.summaries[name], tabled_fit(study.runs[name])
         many, tested = study.data.positive is None, found.coefficients[0].std_error is not None
         header = [
             *when(many, ["Class"]),
@@ -38,7 +38,7 @@ def show(study: Study, view: Coefficients) -> Iterator[Block]:
         statistic = "z" if found.scale == "log_odds" and study.data.groups is None else "t"
         header += when(tested, ["Std. error", statistic, "p"])
         header += when(found.scale == "log_odds", ["Odds ratio"]) + when(tested, ["95% interval"])
-        ordered = sorted(found.coefficients, key=lambda each: final.order[each.of_class])
+        ordered = sorted(found.coefficients, key=lambda each: each.of_class)
         rest = ""
         if len(ordered) > MOST_TABLE_ROWS:
             strongest = sorted(ordered, key=lambda each: -np.nan_to_num(abs(each.statistic or 0)))
@@ -51,17 +51,17 @@ def show(study: Study, view: Coefficients) -> Iterator[Block]:
             ordered = [each for each in ordered if id(each) in kept]
         rows = []
         for each in ordered:
-            of_class = study.data.class_names[final.order[each.of_class]]
+            of_class = study.data.class_names[each.of_class]
             cells = [
                 *when(many, [when(rest or each.term == "(Intercept)", of_class)]),
                 each.label,
                 *_cells(each, found),
             ]
             rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
-        data = pd.DataFrame(coefficient_records(study, name))
+        data = pd.DataFrame(coefficient_records(study.data, found))
         caption = sentences(_caption(study, name, found), _fit(found.figures), rest)
         yield Table("coefficients", header, rows, data, caption, range(1 + many))
-        for note in final.fit.notes:
+        for note in estimator_notes(study.data, final):
             yield Text(note.message[0].upper() + note.message[1:], "note")
     yield from lacking
 
@@ -91,8 +91,8 @@ def _odds(log_odds: float) -> str:
     return decimals(ratio) if ratio < 100 else significant(ratio, 3)
 
 
-def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
-    final, data = tabled_fit(study, name), study.data
+def _caption(study: Findings, name: str, found: Summary) -> Iterator[str]:
+    final, data = tabled_fit(study.runs[name]), study.data
     yield (
         f"{study.label(name)}, fitted to {count(len(final.train), 'training row')}, in the "
         "data's own units."
@@ -104,7 +104,7 @@ def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
         if found.figures:
             yield "The intervals are Wald's, for the odds ratios."
         else:
-            yield "A penalised or weighted fit has no classical p-values."
+            yield "A penalised, weighted or target-encoded fit has no classical p-values."
     elif found.scale == "share":
         yield f"The outcome is 1 for {of} and 0 otherwise."
     elif data.positive is None:
@@ -112,16 +112,14 @@ def _caption(study: Study, name: str, found: Summary) -> Iterator[str]:
     else:
         yield f"It predicts {of} when the weighted sum is above 0."
     if found.coefficients[0].std_error is not None:
-        yield gap_sentence(study, name)
+        yield gap_sentence(data, study.runs[name])
         if data.groups is not None:
             groups = len(np.unique(data.groups[final.train]))
             if all(np.isnan(each.std_error or 0) for each in found.coefficients):
                 yield f"With {count(groups, 'group')} of related rows, the tests are withheld."
             else:
                 yield f"Standard errors allow for the {count(groups, 'group')} of related rows."
-    references = [
-        f"{i.label}: {next(iter(i.levels.values()))}" for i in final.preparer.inputs if i.levels
-    ]
+    references = reference_levels(data, final)
     if references and found.scale != "margin":
         yield f"Levels are compared with {listing(references, most=6)}."
 

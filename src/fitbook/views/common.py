@@ -10,7 +10,8 @@ import pandas as pd
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.panel import Axis
 from fitbook.dataset.records import Feature
-from fitbook.fitting.study import Part, Study
+from fitbook.evaluate.study import Part
+from fitbook.findings import Findings
 from fitbook.spec.views import OfModels, View
 from fitbook.words import count, listing, when
 
@@ -18,8 +19,17 @@ Row = TypeVar("Row")
 MOST_TABLE_ROWS = 40
 
 
-def blocks_of(study: Study, view: View) -> list[Block]:
-    blocks = list(importlib.import_module(f"fitbook.views.{view.show}").show(study, view))
+def blocks_of(study: Findings, view: View) -> list[Block]:
+    if view.needs == "features" and not len(study.data.train):
+        return [Text("This view needs features, and these models were made elsewhere.", "note")]
+    blocks: list[Block] = []
+    if chosen(study, view):
+        blocks += importlib.import_module(f"fitbook.views.{view.show}").show(study, view)
+    if unfitted := [study.label(n) for n in _asked(study, view) if n not in chosen(study, view)]:
+        said = (
+            f"This view needs the model itself, and has only predictions for {listing(unfitted)}."
+        )
+        blocks.append(Text(said, "note"))
     match blocks:
         case [*rest, Figure() as figure, Text(style="note") as note]:
             # In the caption, a closing note cannot be stranded on the next page.
@@ -27,12 +37,18 @@ def blocks_of(study: Study, view: View) -> list[Block]:
     return blocks
 
 
-def chosen(study: Study, view: OfModels) -> list[str]:
-    return list(dict.fromkeys(view.models or study.rivals))
+def chosen(study: Findings, view: View) -> list[str]:
+    """The models that the view is asked to show, and has what it needs for."""
+    return [name for name in _asked(study, view) if view.needs != "fits" or name in study.runs]
+
+
+def _asked(study: Findings, view: View) -> list[str]:
+    named = view.models if isinstance(view, OfModels) else None
+    return list(dict.fromkeys(named or study.rivals))
 
 
 def able(
-    study: Study, view: OfModels, can: Callable[[str], object], lack: str
+    study: Findings, view: OfModels, can: Callable[[str], object], lack: str
 ) -> tuple[list[str], list[Block]]:
     """The chosen models that the view applies to, and a line about the others."""
     names = [name for name in chosen(study, view) if can(name)]
@@ -41,11 +57,13 @@ def able(
     return names, [Text(f"{listing(others)} {verb} no {lack}.", "note")] if others else []
 
 
-def with_probabilities(study: Study, view: OfModels) -> tuple[list[str], list[Block]]:
-    return able(study, view, lambda name: study.runs[name].train.are_probabilities, "probabilities")
+def with_probabilities(study: Findings, view: OfModels) -> tuple[list[str], list[Block]]:
+    return able(
+        study, view, lambda name: study.predictions[name].output == "probability", "probabilities"
+    )
 
 
-def rows_phrase(study: Study, part: Part | None = None) -> str:
+def rows_phrase(study: Findings, part: Part | None = None) -> str:
     """Which rows a figure shows, to follow "on" or "for"."""
     part, data = part or study.shown_part, study.data
     if part == "test":
@@ -53,35 +71,35 @@ def rows_phrase(study: Study, part: Part | None = None) -> str:
     if part == "train":
         return "the training rows"
     first = when(study.spec.split.repeats > 1, " of the first repeat")
-    return f"the {len(data.train):,} out-of-fold rows{first}"
+    return f"the {len(study.scored(study.baseline, part)):,} out-of-fold rows{first}"
 
 
-def folds_phrase(study: Study) -> str:
+def folds_phrase(study: Findings) -> str:
     split = study.spec.split
-    folds = (
-        f"{split.folds} folds" if split.repeats == 1 else f"{split.repeats} × {split.folds} folds"
-    )
+    folds = count(study.folds_per_repeat, "forward fold" if split.time else "fold")
+    if split.repeats > 1:
+        folds = f"{split.repeats} × {folds}"
     return (
         f"{folds} of the "
         f"{count(len(study.data.train), 'training row' if split.has_test else 'row')}"
     )
 
 
-def verdict_rows(study: Study) -> str:
+def verdict_rows(study: Findings) -> str:
     return folds_phrase(study) if study.spec.compared_on == "folds" else rows_phrase(study, "test")
 
 
-def class_phrase(study: Study, of_class: int) -> str:
+def class_phrase(study: Findings, of_class: int) -> str:
     """A class's name within a sentence."""
     return f"\u201c{study.data.class_names[of_class]}\u201d"
 
 
-def positive_name(study: Study) -> str:
+def positive_name(study: Findings) -> str:
     assert study.data.positive is not None
     return class_phrase(study, study.data.positive)
 
 
-def positive_phrase(study: Study) -> str:
+def positive_phrase(study: Findings) -> str:
     if study.data.positive is None:
         return "Each class is scored against the rest."
     return f"The positive class is {positive_name(study)}."

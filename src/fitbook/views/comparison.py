@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.analysis.comparison import METHODS, standings
 from fitbook.blocks import Block, Figure, Table, Text
 from fitbook.charts.panel import Axis
 from fitbook.charts.rows import dots
-from fitbook.fitting.study import Study
+from fitbook.evaluate.comparison import METHODS
+from fitbook.findings import Findings
 from fitbook.spec.views import Comparison
 from fitbook.views.common import verdict_rows
 from fitbook.words import count, fixed, p_value, span, when
@@ -17,8 +17,8 @@ from fitbook.words import count, fixed, p_value, span, when
 MOST_PAIRS = 15
 
 
-def show(study: Study, view: Comparison) -> Iterator[Block]:
-    table, metric = study.once(standings), study.spec.metric
+def show(study: Findings, view: Comparison) -> Iterator[Block]:
+    table, metric = study.standings, study.spec.metric
     names = [name for name in table.scores if not view.models or name in view.models]
     if len(names) < 2:
         yield Text("A comparison needs two models with scores on held-out rows.", "note")

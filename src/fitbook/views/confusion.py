@@ -8,7 +8,7 @@ import pandas as pd
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure
 from fitbook.charts.heatmap import confusion_heatmap
-from fitbook.fitting.study import Study
+from fitbook.findings import Findings
 from fitbook.scoring.metrics import confusions
 from fitbook.spec.views import Confusion
 from fitbook.views.common import (
@@ -22,7 +22,7 @@ from fitbook.views.common import (
 from fitbook.words import count, when
 
 
-def show(study: Study, view: Confusion) -> Iterator[Block]:
+def show(study: Findings, view: Confusion) -> Iterator[Block]:
     classes = study.data.class_names
     counts = {name: confusions(study.scored(name))[0].astype(int) for name in chosen(study, view)}
     panels = [
@@ -44,7 +44,7 @@ def show(study: Study, view: Confusion) -> Iterator[Block]:
     yield Figure("confusion", panels, data, caption, "A confusion matrix for each model.")
 
 
-def _commonest_mistake(study: Study, matrices: list[Array]) -> str:
+def _commonest_mistake(study: Findings, matrices: list[Array]) -> str:
     """A sentence if the same mistake outnumbers every other in each panel."""
     found = set()
     for counts in matrices:

@@ -6,12 +6,12 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.checks import CAUTIONS, all_notes
-from fitbook.analysis.privacy import common_levels
 from fitbook.blocks import Block, Bullets, Table, Text
 from fitbook.dataset import sheet
 from fitbook.dataset.records import ColumnAccount
-from fitbook.fitting.study import Study
+from fitbook.evaluate.notes import CAUTIONS
+from fitbook.evaluate.privacy import common_levels
+from fitbook.findings import Findings
 from fitbook.spec.views import Data
 from fitbook.views.common import first_rows, sentences
 from fitbook.words import count, listing, percent, significant, when
@@ -19,7 +19,7 @@ from fitbook.words import count, listing, percent, significant, when
 MOST_NOTES = 20
 
 
-def show(study: Study, view: Data) -> Iterator[Block]:
+def show(study: Findings, view: Data) -> Iterator[Block]:
     data, split = study.data, study.spec.split
     dropped = listing(f"{rows:,} with no {name}" for name, rows in data.dropped.items())
     if split.test_file:
@@ -41,17 +41,13 @@ def show(study: Study, view: Data) -> Iterator[Block]:
     yield _classes(study)
     yield _columns(study)
     elsewhere = (*CAUTIONS, "column-left-out", "shrunk-probabilities", "complete-rows")
-    notes = [
-        n.message
-        for n in study.once(all_notes)
-        if n.code not in elsewhere or "found only" in n.message
-    ]
+    notes = [n.message for n in study.notes if n.code not in elsewhere or "found only" in n.message]
     if notes:
         rest = [f"results.json has {count(len(notes) - MOST_NOTES, 'more note')}."]
         yield Bullets(notes[:MOST_NOTES] + rest * (len(notes) > MOST_NOTES))
 
 
-def _classes(study: Study) -> Table:
+def _classes(study: Findings) -> Table:
     data = study.data
     parts = {"Rows": slice(None)} | (
         {"Training": data.train, "Test": data.test} if len(data.test) else {}
@@ -73,7 +69,7 @@ def _classes(study: Study) -> Table:
     )
 
 
-def _columns(study: Study) -> Table:
+def _columns(study: Findings) -> Table:
     table = pd.DataFrame(_describe(column, study.spec.private) for column in study.data.columns)
     # If the table is cut short, the columns that were left out must still be seen.
     ordered = (

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.regression import deviance_steps, gap_sentence, tabled_fit
 from fitbook.blocks import Block, Figure, Table
 from fitbook.charts.rows import bars
-from fitbook.fitting.study import Study
-from fitbook.models.base import DevianceStep
+from fitbook.explain.coefficients import tabled_fit
+from fitbook.explain.deviance import DevianceStep, deviance_steps
+from fitbook.explain.notes import gap_sentence
+from fitbook.findings import Findings
 from fitbook.scoring.paired import holm
 from fitbook.spec.views import Deviance
 from fitbook.views.common import able, first_rows, sentences
@@ -18,16 +19,16 @@ from fitbook.words import count, fixed, listing, p_value
 MOST_BARS = 20
 
 
-def show(study: Study, view: Deviance) -> Iterator[Block]:
+def show(study: Findings, view: Deviance) -> Iterator[Block]:
     lack = "deviance table, which needs an unpenalised, unweighted logistic regression"
-    names, lacking = able(study, view, lambda name: study.once(deviance_steps, name, False), lack)
+    names, lacking = able(study, view, study.deviance.get, lack)
     for name in names:
-        steps = study.once(deviance_steps, name, False) or []
-        rows = len(tabled_fit(study, name).train)
+        steps = study.deviance[name]
+        rows = len(tabled_fit(study.runs[name]).train)
         fitted = f"{study.label(name)} on {count(rows, 'training row')}"
         dropped: list[DevianceStep] = []
         if view.drop_one or _is_quick_to_drop(steps, rows):
-            dropped = list(study.once(deviance_steps, name, True) or ())
+            dropped = deviance_steps(study.data, study.runs[name], drop_one=True)
         yield _table(study, name, steps, dropped, fitted)
         yield _figure(steps[1:], dropped[1:], fitted)
         if view.drop_one:
@@ -42,7 +43,7 @@ def _is_quick_to_drop(steps: list[DevianceStep], rows: int) -> bool:
 
 
 def _table(
-    study: Study, name: str, steps: list[DevianceStep], dropped: list[DevianceStep], fitted: str
+    study: Findings, name: str, steps: list[DevianceStep], dropped: list[DevianceStep], fitted: str
 ) -> Table:
     last = {step.term: step for step in dropped}
     header = ["Term", "Df", "Residual df", "Residual deviance", "Deviance", "p"]
@@ -73,7 +74,7 @@ def _table(
         "The chi-square tests are withheld, as they cannot allow for groups of related rows."
         if study.data.groups is not None
         else "The tests are chi-square.",
-        gap_sentence(study, name),
+        gap_sentence(study.data, study.runs[name]),
         rest,
     )
     return Table("deviance", header, shown, data, caption, spans=spans)

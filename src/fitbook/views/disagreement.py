@@ -8,7 +8,7 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Table, Text
-from fitbook.fitting.study import Study
+from fitbook.findings import Findings
 from fitbook.spec.views import Disagreement
 from fitbook.views.common import chosen, rows_phrase, sentences
 from fitbook.words import count, fixed, listing, percent, when
@@ -16,7 +16,7 @@ from fitbook.words import count, fixed, listing, percent, when
 MOST_MODELS = 6
 
 
-def show(study: Study, view: Disagreement) -> Iterator[Block]:
+def show(study: Findings, view: Disagreement) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
     names = [
         name
@@ -48,34 +48,34 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         yield Text("The rows themselves are not listed, as this report is private.", "note")
         return
 
-    chances = [s.scores[np.arange(len(s)), truth] for s in scored if s.are_probabilities]
-    belief = np.mean(chances, axis=0) if chances else 1 - wrong / len(names)
+    probabilities = [s.scores[np.arange(len(s)), truth] for s in scored if s.are_probabilities]
+    belief = np.mean(probabilities, axis=0) if probabilities else 1 - wrong / len(names)
     classes = np.array(data.class_names)
 
     def table(name: str, which: Array, caption: str) -> Table:
-        places = np.flatnonzero(which)
-        places = places[np.argsort(belief[places], kind="stable")][:1000]
+        indices = np.flatnonzero(which)
+        indices = indices[np.argsort(belief[indices], kind="stable")][:1000]
         found = pd.DataFrame(
-            {"row": data.rows[scored[0].rows[places]], "truth": classes[truth[places]]}
+            {"row": data.rows[scored[0].rows[indices]], "truth": classes[truth[indices]]}
         )
         found["p_truth"], found["models_wrong"] = (
-            belief[places] if chances else np.nan,
-            wrong[places],
+            belief[indices] if probabilities else np.nan,
+            wrong[indices],
         )
-        found[[f"predicted_{each}" for each in names]] = classes[said[:, places]].T
+        found[[f"predicted_{each}" for each in names]] = classes[said[:, indices]].T
         shown = range(min(len(names), MOST_MODELS))
         rows = [
             [
                 str(data.rows[scored[0].rows[p]]),
                 classes[truth[p]],
                 *(classes[said[m, p]] for m in shown),
-                *when(chances, [fixed(belief[p])]),
+                *when(probabilities, [fixed(belief[p])]),
             ]
-            for p in places[: view.top]
+            for p in indices[: view.top]
         ]
         strong = frozenset(
             (r, m + 2)
-            for r, p in enumerate(places[: view.top])
+            for r, p in enumerate(indices[: view.top])
             for m in shown
             if said[m, p] != truth[p]
         )
@@ -83,7 +83,7 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
             "Row",
             "Truth",
             *(study.label(names[m]) for m in shown),
-            *when(chances, ["P(truth)"]),
+            *when(probabilities, ["P(truth)"]),
         ]
         caption += when(len(names) > MOST_MODELS, f" The first {MOST_MODELS} models are shown.")
         return Table(name, header, rows, found, caption, range(2 + len(shown)), strong=strong)
@@ -108,7 +108,7 @@ def show(study: Study, view: Disagreement) -> Iterator[Block]:
         )
 
 
-def _describe_order(study: Study, names: list[str]) -> str:
+def _describe_order(study: Findings, names: list[str]) -> str:
     """Only a model with probabilities can be called confident."""
     able = [study.label(name) for name in names if study.scored(name).are_probabilities]
     rows = rows_phrase(study)

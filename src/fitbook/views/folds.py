@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.privacy import hides_folds
-from fitbook.analysis.scores import fold_scores
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.rows import paired_rows
-from fitbook.fitting.study import Study
+from fitbook.evaluate.privacy import hides_folds
+from fitbook.evaluate.scores import fold_scores
+from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Folds
 from fitbook.views.common import able, by_model, folds_phrase
 from fitbook.words import when
 
 
-def show(study: Study, view: Folds) -> Iterator[Block]:
+def show(study: Findings, view: Folds) -> Iterator[Block]:
     metric = study.spec.metric
-    if not study.spec.split.folds:
-        yield Text("There are no folds: [split] has folds = 0.", "note")
+    if not study.data.folds:
+        yield Text("There are no folds to show.", "note")
         return
     if hides_folds(study):
         yield Text(
@@ -28,8 +28,10 @@ def show(study: Study, view: Folds) -> Iterator[Block]:
             "note",
         )
         return
-    found = {name: study.once(fold_scores, name, metric.name) for name in study.runs}
-    names, lacking = able(study, view, lambda n: np.isfinite(found[n]).any(), metric.phrase)
+    found = {name: fold_scores(study, name, metric.name) for name in study.predictions}
+    names, lacking = able(
+        study, view, lambda n: np.isfinite(found[n]).any(), f"{metric.phrase} in folds"
+    )
     if names:
         scores = np.array([found[name] for name in names])
         folds = np.arange(scores.shape[1]) + 1

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.analysis import importance
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.panel import Axis, Panel
 from fitbook.charts.rows import dots
 from fitbook.charts.theme import panel_width, text_width
-from fitbook.fitting.study import Study
+from fitbook.evaluate.scores import common_metric
+from fitbook.explain import importance
+from fitbook.explain.forest import forest_importance
+from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Importance
 from fitbook.views.common import able, by_model, chosen, rows_phrase, sentences
@@ -18,7 +20,7 @@ from fitbook.words import count, when
 MEASURES = {"accuracy": "Mean decrease in accuracy", "gini": "Mean decrease in Gini"}
 
 
-def show(study: Study, view: Importance) -> Iterator[Block]:
+def show(study: Findings, view: Importance) -> Iterator[Block]:
     names, lacking = able(study, view, lambda name: study.data.inputs[name], "features")
     if names and view.measures != "forest":
         yield _permutation(study, view, names)
@@ -28,7 +30,7 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
         else {
             name: found
             for name in chosen(study, view)
-            if (found := importance.forest_importance(study, name))
+            if (found := forest_importance(study.data, study.runs[name].final))
         }
     )
     for name, tables in forests.items():
@@ -44,7 +46,7 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
         ]
         caption = sentences(
             f"{study.label(name)}'s own measures, from its "
-            f"{count(len(study.runs[name].train), 'training row')}: "
+            f"{count(len(study.runs[name].final.train), 'training row')}: "
             "the accuracy that a tree loses on its out-of-bag rows when a feature is shuffled, and "
             "the impurity that splits on the feature remove. Lines span two standard errors over "
             "the trees, and do not allow for the sampling of rows. The Gini measure favours "
@@ -60,8 +62,8 @@ def show(study: Study, view: Importance) -> Iterator[Block]:
     yield from lacking
 
 
-def _permutation(study: Study, view: Importance, names: list[str]) -> Figure:
-    metric = METRICS[importance.importance_metric(study, names)]
+def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
+    metric = METRICS[common_metric(study, names)]
     losses = {n: importance.permutation_losses(study, n, metric.name, view.repeats) for n in names}
     tables = {n: importance.permutation_importance(study, losses[n]) for n in names}
     data = by_model(tables)
@@ -85,8 +87,8 @@ def _permutation(study: Study, view: Importance, names: list[str]) -> Figure:
     return Figure("importance", panels, data, caption, "Permutation importance in each model.")
 
 
-def _finding(study: Study, models: list[importance.Losses]) -> str:
-    if len({place for losses in models for place in losses.places}) < 2:
+def _finding(study: Findings, models: list[importance.Losses]) -> str:
+    if len({index for losses in models for index in losses.indices}) < 2:
         return ""
     if study.shown_part == "train":
         return "No rows were held out, so a feature can look important through overfitting alone."
@@ -108,12 +110,12 @@ def _panel(table: pd.DataFrame, top: int, x: Axis, width: int, title: str, rows:
     )
 
 
-def _width(study: Study, panels: int) -> int:
+def _width(study: Findings, panels: int) -> int:
     labels = min(max(text_width(feature.label) for feature in study.data.features), 150)
     across = 4 if labels < 56 else 3 if labels < 110 else 2
     return panel_width(panels, across, 220, margin=int(labels) + 30)
 
 
-def _cut(study: Study, view: Importance) -> str:
+def _cut(study: Findings, view: Importance) -> str:
     features = len(study.data.features)
     return when(features > view.top, f"The top {view.top} of {features} features are shown.")

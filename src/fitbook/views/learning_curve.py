@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from fitbook.analysis.importance import importance_metric
-from fitbook.analysis.learning import learning_curve
 from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import legend
 from fitbook.charts.lines import Series, curves
 from fitbook.charts.panel import Axis, panel
 from fitbook.charts.theme import GREY, panel_width
-from fitbook.fitting.study import Study
+from fitbook.evaluate.scores import common_metric
+from fitbook.explain.learning import learning_curve
+from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import LearningCurve
 from fitbook.views.common import by_model, chosen
 
 
-def show(study: Study, view: LearningCurve) -> Iterator[Block]:
+def show(study: Findings, view: LearningCurve) -> Iterator[Block]:
     names = chosen(study, view)
-    metric = METRICS[importance_metric(study, names)]
-    tables = {name: learning_curve(study, name, metric.name) for name in names}
+    metric = METRICS[common_metric(study, names)]
+    tables = {name: learning_curve(study.refits[name], metric.name) for name in names}
     data, panels = by_model(tables), []
     x = Axis("Training rows", (0, 1.05 * data.rows.max()))
     y = Axis.around(metric.label, [data.training, data.validation])

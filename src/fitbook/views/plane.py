@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.maps import Plane, positions
 from fitbook.arrays import Array
 from fitbook.charts.panel import Axis
 from fitbook.charts.theme import panel_width
 from fitbook.dataset.resamples import stratified_sample
-from fitbook.fitting.study import Part, Study
+from fitbook.evaluate.study import Part
+from fitbook.explain.maps import Plane, positions
+from fitbook.findings import Findings
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Map
 from fitbook.views.common import feature_axis, rows_phrase
@@ -40,7 +41,7 @@ class Points:
             yield f"Not drawn: {count(self.unplaced, 'row')} with a missing value on an axis."
 
 
-def plane_axes(study: Study, plane: Plane) -> tuple[Axis, Axis]:
+def plane_axes(study: Findings, plane: Plane) -> tuple[Axis, Axis]:
     data = study.data
     x = feature_axis(study.data.features[plane.x], plane.x_range)
     if plane.y is None:
@@ -54,7 +55,7 @@ def map_size(panels: int) -> tuple[int, int]:
 
 
 def place_points(
-    study: Study, plane: Plane, rows: Array, panels: int = 1, most: int = POINTS_IN_A_PANEL
+    study: Findings, plane: Plane, rows: Array, panels: int = 1, most: int = POINTS_IN_A_PANEL
 ) -> Points:
     """The rows to draw and where. A private report draws none."""
     data = study.data
@@ -79,15 +80,15 @@ def place_points(
     )
 
 
-def rows_on_map(study: Study, view: Map, name: str) -> Scored:
+def rows_on_map(study: Findings, view: Map, name: str) -> Scored:
     return study.scored(name, _part(study, view))
 
 
-def points_phrase(study: Study, view: Map) -> str:
+def points_phrase(study: Findings, view: Map) -> str:
     return rows_phrase(study, _part(study, view))
 
 
-def describe_slice(study: Study, plane: Plane, models: list[str]) -> str:
+def describe_slice(study: Findings, plane: Plane, models: list[str]) -> str:
     data = study.data
     used = sorted({p for name in models for p in data.inputs[name]} - set(plane.axes))
     held = [
@@ -104,13 +105,13 @@ def describe_slice(study: Study, plane: Plane, models: list[str]) -> str:
     )
 
 
-def grid_table(study: Study, plane: Plane, values: Array, columns: list[str]) -> pd.DataFrame:
+def grid_table(study: Findings, plane: Plane, values: Array, columns: list[str]) -> pd.DataFrame:
     """Every third grid point, with what the model gives there."""
     x, y = (mesh[::3, ::3].ravel() for mesh in np.meshgrid(*plane.grid()))
     table = pd.DataFrame(values[::3, ::3].reshape(len(x), -1), columns=columns)
-    for name, place, steps in (("y", plane.y, y), ("x", plane.x, x)):
-        if place is not None:
-            levels = study.data.features[place].levels
+    for name, index, steps in (("y", plane.y, y), ("x", plane.x, x)):
+        if index is not None:
+            levels = study.data.features[index].levels
             named = (
                 levels and np.array(levels)[np.clip(steps.round(), 0, len(levels) - 1).astype(int)]
             )
@@ -118,5 +119,5 @@ def grid_table(study: Study, plane: Plane, values: Array, columns: list[str]) ->
     return table.drop_duplicates()
 
 
-def _part(study: Study, view: Map) -> Part:
+def _part(study: Findings, view: Map) -> Part:
     return "train" if view.rows == "train" else study.shown_part

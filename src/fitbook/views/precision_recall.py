@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from fitbook.analysis.curves import precision_recall_curve
 from fitbook.blocks import Block
 from fitbook.charts.lines import guide
-from fitbook.fitting.study import Study
+from fitbook.evaluate.curves import precision_recall_curve
+from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
 from fitbook.spec.views import PrecisionRecall
 from fitbook.views.ranking import ranking_figure
 from fitbook.words import fixed, when
 
 
-def show(study: Study, view: PrecisionRecall) -> Iterator[Block]:
+def show(study: Findings, view: PrecisionRecall) -> Iterator[Block]:
     two = study.data.positive is not None
     share = float((study.scored(study.baseline).truth == study.data.positive).mean())
     yield ranking_figure(

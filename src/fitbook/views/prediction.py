@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.maps import typical_row
 from fitbook.blocks import Block, Table, Text
-from fitbook.fitting.study import Study
+from fitbook.explain.maps import typical_row
+from fitbook.findings import Findings
 from fitbook.spec.views import Prediction
 from fitbook.views.common import chosen, sentences
 from fitbook.words import fixed, listing, when
@@ -15,10 +15,10 @@ from fitbook.words import fixed, listing, when
 MOST_CLASSES = 6
 
 
-def show(study: Study, view: Prediction) -> Iterator[Block]:
+def show(study: Findings, view: Prediction) -> Iterator[Block]:
     data, names = study.data, chosen(study, view)
     if view.given and not view.row:
-        values, subject, truth = study.once(typical_row), "a new case", ""
+        values, subject, truth = typical_row(study), "a new case", ""
     elif study.spec.private:
         yield Text(
             "A private report shows no row of the data. Use given, without row, for a new case.",
@@ -27,40 +27,42 @@ def show(study: Study, view: Prediction) -> Iterator[Block]:
         return
     else:
         order = np.concatenate([data.test, data.train])
-        place = order[np.argmax(data.rows[order] == view.row)]
-        values = data.values[place]
-        subject = f"row {data.rows[place]}, a {'test' if place in data.test else 'training'} row"
+        index = order[np.argmax(data.rows[order] == view.row)]
+        values = data.values[index]
+        subject = f"row {data.rows[index]}, a {'test' if index in data.test else 'training'} row"
         subject += when(view.given, ", changed")
-        truth = when(not view.given, f"Its true class is {data.class_names[data.truth[place]]}.")
+        truth = when(not view.given, f"Its true class is {data.class_names[data.truth[index]]}.")
     values = data.row_with(values, view.given)
 
     finals = [study.runs[name].final for name in names]
     scores = [final.scores(values[None]) for final in finals]
-    said = [data.class_names[f.classify(s)[0]] for f, s in zip(finals, scores, strict=True)]
-    chances = np.vstack(
+    said = [data.class_names[f.decider.decide(s)[0]] for f, s in zip(finals, scores, strict=True)]
+    probabilities = np.vstack(
         [
-            s if f.fit.output == "probability" else s * np.nan
+            s if f.output == "probability" else s * np.nan
             for f, s in zip(finals, scores, strict=True)
         ]
     )
-    shown = np.sort(np.argsort(-np.nansum(chances, axis=0), kind="stable")[:MOST_CLASSES])
-    shown = shown[~np.isnan(chances[:, shown]).all(axis=0)]
+    shown = np.sort(np.argsort(-np.nansum(probabilities, axis=0), kind="stable")[:MOST_CLASSES])
+    shown = shown[~np.isnan(probabilities[:, shown]).all(axis=0)]
     rows = [
         [study.label(name), predicted, *(fixed(None if np.isnan(p) else p) for p in row[shown])]
-        for name, predicted, row in zip(names, said, chances, strict=True)
+        for name, predicted, row in zip(names, said, probabilities, strict=True)
     ]
-    used = sorted({place for name in names for place in data.inputs[name]})
+    used = sorted({index for name in names for index in data.inputs[name]})
     given = listing(
         f"{data.features[p].label} = {study.data.features[p].show(values[p])}" for p in used
     )
     caption = sentences(
         f"Predictions for {subject}{when(given, f', with {given}')}.",
         truth,
-        when(np.isnan(chances[:, shown]).any(), "A dash marks a model with no probabilities."),
+        when(
+            np.isnan(probabilities[:, shown]).any(), "A dash marks a model with no probabilities."
+        ),
     )
     table = pd.DataFrame(
         {"model": names, "predicted": said}
-        | {f"p_{label}": chances[:, k] for k, label in enumerate(data.labels)}
+        | {f"p_{label}": probabilities[:, k] for k, label in enumerate(data.labels)}
     )
     header = ["Model", "Predicted", *(f"P({data.class_names[k]})" for k in shown)]
     yield Table("prediction", header, rows, table, caption, words=(0, 1))

@@ -5,23 +5,25 @@ from collections.abc import Iterator
 import pandas as pd
 
 from fitbook.blocks import Block, Table, Text
-from fitbook.fitting.study import Study
+from fitbook.findings import Findings
+from fitbook.spec.models import has_threshold
 from fitbook.spec.source import toml_value
 from fitbook.spec.views import Provenance
 from fitbook.words import listing
 
 
-def show(study: Study, view: Provenance) -> Iterator[Block]:
+def show(study: Findings, view: Provenance) -> Iterator[Block]:
     rows = []
     for name in study.rivals:
-        run = study.runs[name]
-        settings = run.final.settings.model_dump(exclude={"label", "tune"}, exclude_none=True)
+        model, predictions = study.spec.models[name], study.predictions[name]
+        model = study.runs[name].final.settings if name in study.runs else model
+        settings = model.model_dump(exclude={"label", "tune"}, exclude_none=True)
         if settings.get("penalty") == "none":
             del settings["strength"]
-        if study.spec.decision.threshold != 0.5 and run.final.fit.output != "margin":
-            settings["threshold"] = round(run.final.threshold, 4)
+        if study.spec.decision.threshold != 0.5 and has_threshold(predictions.output):
+            settings["threshold"] = round(predictions.threshold or 0, 4)
         shown = ", ".join(f"{key} = {toml_value(value)}" for key, value in settings.items())
-        rows.append([study.label(name), run.final.settings.kind, shown or "none"])
+        rows.append([study.label(name), model.kind, shown or "none"])
     header = ["Model", "Kind", "Settings"]
     data = pd.DataFrame(rows, columns=[title.lower() for title in header])
     yield Table("settings", header, rows, data, "The settings of each final fit.", words=range(3))

@@ -4,26 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.analysis.pruning import pruning_path
 from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import Entry, legend
 from fitbook.charts.lines import Series, curves, ringed
 from fitbook.charts.panel import Axis, panel
 from fitbook.charts.theme import GREY
-from fitbook.fitting.study import Study
+from fitbook.explain.pruning import pruning_path
+from fitbook.findings import Findings
 from fitbook.spec.models import ErrorTree
 from fitbook.spec.views import Pruning
 from fitbook.views.common import able, sentences
 from fitbook.words import count
 
 
-def show(study: Study, view: Pruning) -> Iterator[Block]:
-    names, lacking = able(
-        study, view, lambda n: study.runs[n].final.fit.tree(), "single tree to prune"
-    )
+def show(study: Findings, view: Pruning) -> Iterator[Block]:
+    names, lacking = able(study, view, study.refits.get, "single tree to prune")
     for name in names:
-        final, table = study.runs[name].final, pruning_path(study, name)
+        final = study.runs[name].final
         price = getattr(final.settings, "prune", 0.0)
+        table = pruning_path(study.data, study.refits[name], price)
         loss = "error" if isinstance(final.settings, ErrorTree) else "impurity"
         table["cost"] = table.loss + price * table.leaves
         best, most = table.loc[table.cost.round(12).idxmin()], table.leaves.max()

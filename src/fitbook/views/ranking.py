@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from fitbook.analysis.curves import classes_drawn
-from fitbook.analysis.privacy import coarsely_ranked
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves, ringed
 from fitbook.charts.panel import Layer, marks, panel, share_axis
 from fitbook.charts.theme import INK, colour, panel_width, shape
-from fitbook.fitting.study import Study
+from fitbook.evaluate.curves import classes_drawn
+from fitbook.evaluate.privacy import coarsely_ranked
+from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.metrics import class_figures, confusions
 from fitbook.scoring.scored import Scored
@@ -21,7 +21,7 @@ from fitbook.views.common import chosen, positive_phrase, rows_phrase, sentences
 
 
 def ranking_figure(
-    study: Study,
+    study: Findings,
     view: OfModels,
     curve: Callable[[Scored, int], tuple[Array, Array]],
     operating_point: Callable[[dict[str, Array]], tuple[Array, Array]],

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from fitbook.analysis.curves import roc_curve
 from fitbook.blocks import Block
 from fitbook.charts.lines import guide
-from fitbook.fitting.study import Study
+from fitbook.evaluate.curves import roc_curve
+from fitbook.findings import Findings
 from fitbook.scoring.intervals import score_interval
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored
@@ -14,7 +14,7 @@ from fitbook.views.ranking import ranking_figure
 from fitbook.words import fixed, span, when
 
 
-def show(study: Study, view: Roc) -> Iterator[Block]:
+def show(study: Findings, view: Roc) -> Iterator[Block]:
     two = study.data.positive is not None
 
     def subtitle(scored: Scored) -> str:

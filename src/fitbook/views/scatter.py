@@ -6,20 +6,20 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.maps import (
-    Plane,
-    chance_of_dividing,
-    choose_plane,
-    dividing_band,
-    dividing_interval,
-)
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.panel import panel
 from fitbook.dataset.resamples import stratified_sample
-from fitbook.fitting.study import Study
+from fitbook.explain.maps import (
+    Plane,
+    chance_of_dividing,
+    choose_plane,
+    dividing_band,
+    dividing_interval,
+)
+from fitbook.findings import Findings
 from fitbook.spec.views import Scatter
 from fitbook.views import plane as shared
 from fitbook.views.binned import binned_figure
@@ -29,7 +29,7 @@ from fitbook.words import count, when
 SIZE = 330, 230
 
 
-def show(study: Study, view: Scatter) -> Iterator[Block]:
+def show(study: Findings, view: Scatter) -> Iterator[Block]:
     data, plane = study.data, choose_plane(study, study.rivals, view.axes, {})
     rows = data.train
     if view.sample:
@@ -66,13 +66,13 @@ def show(study: Study, view: Scatter) -> Iterator[Block]:
 
 
 def _gap(
-    study: Study, view: Scatter, plane: Plane, at: shared.Points, truth: Array
+    study: Findings, view: Scatter, plane: Plane, at: shared.Points, truth: Array
 ) -> tuple[Array | None, str]:
     """The outline of the gap between the points drawn, if any, and what may be said of it."""
     data = study.data
     if len(data.labels) != 2 or len(np.unique(truth)) != 2:
         return None, "Nothing is shaded, because that needs points of exactly two classes."
-    if any(data.features[place].levels for place in plane.axes):
+    if any(data.features[index].levels for index in plane.axes):
         return None, "Nothing is shaded, because a category's levels have no order or distance."
     points = np.column_stack([at.x, at.y])
     if plane.y is None:
@@ -83,7 +83,7 @@ def _gap(
         if plane.y is None:
             return None, f"No value of {data.features[plane.x].label} divides these classes."
         return None, "No straight line divides these classes."
-    # Axes that were picked for telling the classes apart had many chances to do so.
+    # Axes that were picked for telling the classes apart had many probabilities to do so.
     choices = 1 if view.axes else math.comb(len(data.features), len(plane.axes))
     if choices * chance_of_dividing(points, int(truth.sum()), plane) >= 0.05:
         return outline, (

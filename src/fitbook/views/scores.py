@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.scores import part_scores, parts
 from fitbook.blocks import Block, Table
-from fitbook.fitting.study import Part, Study
+from fitbook.evaluate.study import Part
+from fitbook.explain.notes import SHRUNK
+from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
+from fitbook.spec.models import AdaBoost
 from fitbook.spec.views import Scores
 from fitbook.views.common import folds_phrase, positive_phrase, rows_phrase, sentences
 from fitbook.words import NOT_APPLICABLE, UNDEFINED, fixed, listing, when
@@ -17,24 +19,22 @@ USUAL = ("accuracy", "precision", "recall", "f1", "auc", "log_loss")
 TITLES = {"test": "Test", "train": "Training", "folds": "Folds"}
 
 
-def show(study: Study, view: Scores) -> Iterator[Block]:
+def show(study: Findings, view: Scores) -> Iterator[Block]:
     names, main, deciding = (
-        view.models or list(study.runs),
+        view.models or list(study.predictions),
         study.shown_part,
         study.spec.metric.name,
     )
     metrics = list(dict.fromkeys(view.metrics or [deciding, *USUAL]))
     columns: list[tuple[Part, str]] = [(main, metric) for metric in metrics]
-    columns += [(part, metrics[0]) for part in reversed(parts(study)) if part != main]
-    found = {(n, part): study.once(part_scores, n, part) for n in names for part in parts(study)}
-
-    header = ["Model", *(METRICS[metric].label for _, metric in columns), "Seconds"]
+    columns += [
+        (part, metrics[0]) for part in reversed(study.parts(study.baseline)) if part != main
+    ]
+    found = {(name, part): each for name in names for part, each in study.scores[name].items()}
+    seconds = {name: run.final.seconds for name, run in study.runs.items()}
+    header = ["Model", *(METRICS[metric].label for _, metric in columns)]
     rows = [
-        [
-            study.label(name),
-            *(fixed(found[name, part][metric]) for part, metric in columns),
-            _seconds(study.runs[name].final.seconds),
-        ]
+        [study.label(name), *(fixed(found.get((name, part), {}).get(m)) for part, m in columns)]
         for name in names
     ]
     strong = set()
@@ -47,28 +47,34 @@ def show(study: Study, view: Scores) -> Iterator[Block]:
         ("", 1),
         (TITLES[main], len(metrics)),
         *((TITLES[p], 1) for p, _ in columns[len(metrics) :]),
-        ("Fit", 1),
     ]
+    if seconds:
+        header, spans = [*header, "Seconds"], [*spans, ("Fit", 1)]
+        rows = [[*row, _seconds(seconds.get(name))] for name, row in zip(names, rows, strict=True)]
 
     data = pd.DataFrame(
-        {"model": name, "part": part, **scores, "fit_seconds": study.runs[name].final.seconds}
+        {"model": name, "part": part, **scores, "fit_seconds": seconds.get(name, np.nan)}
         for (name, part), scores in found.items()
     )
     caption = sentences(_caption(study, names, metrics, {cell for row in rows for cell in row[1:]}))
     yield Table("scores", header, rows, data, caption, spans=spans, strong=frozenset(strong))
 
 
-def _seconds(seconds: float) -> str:
-    return "< 0.01" if seconds < 0.01 else fixed(seconds, 2)
+def _seconds(seconds: float | None) -> str:
+    return "< 0.01" if seconds is not None and seconds < 0.01 else fixed(seconds, 2)
 
 
-def _caption(study: Study, names: list[str], metrics: list[str], cells: set[str]) -> Iterator[str]:
-    sources = {
-        "test": rows_phrase(study, "test"),
-        "folds": f"{folds_phrase(study)} (mean)",
-        "train": "the rows that each model learned from",
-    }
-    yield f"Scores on {listing(sources[p] for p in sources if p in parts(study))}."
+def _caption(
+    study: Findings, names: list[str], metrics: list[str], cells: set[str]
+) -> Iterator[str]:
+    parts, sources = study.parts(study.baseline), []
+    if "test" in parts:
+        sources.append(rows_phrase(study, "test"))
+    if "folds" in parts:
+        sources.append(f"{folds_phrase(study)} (mean)")
+    if "train" in parts:
+        sources.append("the rows that each model learned from")
+    yield f"Scores on {listing(sources)}."
     yield when(len(names) > 1, "The best is in bold, which is no test of a difference.")
     if study.data.positive is not None:
         yield positive_phrase(study)
@@ -82,9 +88,5 @@ def _caption(study: Study, names: list[str], metrics: list[str], cells: set[str]
         yield "A score is undefined when a class is never predicted, never found or absent."
     if {"log_loss", "brier"} & set(metrics):
         for name in names:
-            notes = study.runs[name].final.fit.notes
-            yield from (
-                f"{study.label(name)}: {n.message}"
-                for n in notes
-                if n.code == "shrunk-probabilities"
-            )
+            if isinstance(study.spec.models[name], AdaBoost):
+                yield f"{study.label(name)}: {SHRUNK}"

@@ -8,12 +8,12 @@ import pandas as pd
 from fitbook.blocks import Block, Figure, Table
 from fitbook.charts.lines import Series, curves, guide
 from fitbook.charts.panel import Axis, panel
-from fitbook.fitting.study import Study
+from fitbook.findings import Findings
 from fitbook.spec.views import Sigmoid
 from fitbook.words import fixed
 
 
-def show(study: Study, view: Sigmoid) -> Iterator[Block]:
+def show(study: Findings, view: Sigmoid) -> Iterator[Block]:
     z = np.linspace(-6, 6, 121)
     data = pd.DataFrame({"log_odds": z, "odds": np.exp(z), "probability": 1 / (1 + np.exp(-z))})
     layers = [

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.analysis.splits import first_splits
 from fitbook.blocks import Block, Figure, Table
 from fitbook.charts.rows import bars
-from fitbook.fitting.study import Study
+from fitbook.explain.splits import first_splits
+from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Splits
 from fitbook.views.common import first_rows
 from fitbook.words import count, fixed, listing
 
 
-def show(study: Study, view: Splits) -> Iterator[Block]:
+def show(study: Findings, view: Splits) -> Iterator[Block]:
     data, table = study.data, first_splits(study)
     unsplit = int(len(data.train) - np.bincount(data.truth[data.train]).max())
     before = unsplit / len(data.train)

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from fitbook.analysis.importance import importance_metric
-from fitbook.analysis.subgroups import subgroup_scores
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.panel import Axis
 from fitbook.charts.rows import dots
 from fitbook.charts.theme import panel_width
-from fitbook.fitting.study import Study
+from fitbook.evaluate.scores import common_metric
+from fitbook.evaluate.subgroups import subgroup_scores
+from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Subgroups
 from fitbook.views.common import by_model, chosen, positive_phrase, rows_phrase, sentences
 from fitbook.words import match, when
 
 
-def show(study: Study, view: Subgroups) -> Iterator[Block]:
+def show(study: Findings, view: Subgroups) -> Iterator[Block]:
     names, columns = chosen(study, view), study.data.columns
     column = columns[match(view.by, [each.name for each in columns]) or 0]
-    metric = METRICS[importance_metric(study, names)]
+    metric = METRICS[common_metric(study, names)]
     tables = {name: subgroup_scores(study, name, column.cells, metric.name) for name in names}
     data, width = by_model(tables), panel_width(len(names), 3, 220, margin=120)
     if data.empty:

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.analysis.checks import CAUTIONS, all_notes
-from fitbook.analysis.comparison import Standings, standings
 from fitbook.blocks import Block, Bullets, Text
-from fitbook.fitting.study import Study
+from fitbook.evaluate.comparison import Standings
+from fitbook.evaluate.notes import CAUTIONS
+from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
+from fitbook.spec.models import has_threshold
 from fitbook.spec.views import Summary
 from fitbook.views.common import class_phrase, positive_phrase, sentences, verdict_rows
 from fitbook.words import count, decimals, listing, p_clause, span, when
 
 
-def show(study: Study, view: Summary) -> Iterator[Block]:
-    table, metric = study.once(standings), study.spec.metric
+def show(study: Findings, view: Summary) -> Iterator[Block]:
+    table, metric = study.standings, study.spec.metric
     rivals = [name for name in table.scores if name != study.baseline]
     if study.spec.compared_on is None:
         why = "No rows are held out, so every score comes from rows that the models learned from."
@@ -27,11 +28,11 @@ def show(study: Study, view: Summary) -> Iterator[Block]:
         body = sentences(_lead(study, table, rivals), _against_baseline(study, table, rivals))
         yield Text(body, "verdict", _headline(study, table, rivals))
     yield Text(sentences(_setting(study), _caveats(study, table)))
-    if cautions := [note.message for note in study.once(all_notes) if note.code in CAUTIONS]:
+    if cautions := [note.message for note in study.notes if note.code in CAUTIONS]:
         yield Bullets(cautions)
 
 
-def _headline(study: Study, table: Standings, rivals: list[str]) -> str:
+def _headline(study: Findings, table: Standings, rivals: list[str]) -> str:
     close = [name for name in table.having("too_close", rivals[0]) if name != study.baseline]
     best = study.label(rivals[0])
     if not table.having("better", study.baseline):
@@ -41,7 +42,7 @@ def _headline(study: Study, table: Standings, rivals: list[str]) -> str:
     return f"{best} is the best model." if len(rivals) > 1 else f"{best} beats the baseline."
 
 
-def _lead(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
+def _lead(study: Findings, table: Standings, rivals: list[str]) -> Iterator[str]:
     best, metric = rivals[0], study.spec.metric
     has = f"has the best {metric.phrase}," if len(rivals) > 1 else f"has {metric.phrase}"
     aside = when(
@@ -62,7 +63,7 @@ def _lead(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
         yield f"It is too close to call against {which}, which does not make them equal."
 
 
-def _margin(study: Study, table: Standings, a: str, b: str, other: str) -> str:
+def _margin(study: Findings, table: Standings, a: str, b: str, other: str) -> str:
     found = table.between(a, b)
     found = found if study.spec.metric.sign > 0 else found.flipped()
     verb = "leads" if found.difference > 0 else "trails"
@@ -74,9 +75,9 @@ def _margin(study: Study, table: Standings, a: str, b: str, other: str) -> str:
     return f"{verb} ({'; '.join(evidence) or 'too few rows to test'})"
 
 
-def _against_baseline(study: Study, table: Standings, rivals: list[str]) -> Iterator[str]:
+def _against_baseline(study: Findings, table: Standings, rivals: list[str]) -> Iterator[str]:
     winners, base = table.having("better", study.baseline), study.baseline
-    always = class_phrase(study, study.runs[base].train.predicted[0])
+    always = class_phrase(study, study.scored(base).predicted[0])
     guess = (
         f"always predicts {always}" if study.spec.compared_on == "test" else "ignores the features"
     )
@@ -92,7 +93,7 @@ def _against_baseline(study: Study, table: Standings, rivals: list[str]) -> Iter
         yield f"Only {listing(map(study.label, winners))} clearly {verb} {described}."
 
 
-def _setting(study: Study) -> Iterator[str]:
+def _setting(study: Findings) -> Iterator[str]:
     data = study.data
     names = [feature.label for feature in data.features]
     features = listing(names) if len(names) <= 7 else count(len(names), "feature")
@@ -123,15 +124,15 @@ def _setting(study: Study) -> Iterator[str]:
     if decision.threshold == "tuned":
         yield "Each model's threshold is tuned on its training rows."
     elif decision.threshold != 0.5:
-        finals = [study.runs[name].final for name in study.rivals]
-        used = {final.threshold for final in finals if final.fit.output != "margin"}
+        models = [study.predictions[name] for name in study.rivals]
+        used = {each.threshold for each in models if has_threshold(each.output)}
         if len(used) == 1:
             yield f"A row is called positive when its probability is above {used.pop():.3g}."
         elif used:
             yield "Each model's threshold follows from the costs and from its class weights."
 
 
-def _caveats(study: Study, table: Standings) -> Iterator[str]:
+def _caveats(study: Findings, table: Standings) -> Iterator[str]:
     metric, on = study.spec.metric, study.spec.compared_on
     if on is None:
         return

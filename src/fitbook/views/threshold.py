@@ -2,34 +2,31 @@
 
 from collections.abc import Iterator
 
-from fitbook.analysis.curves import threshold_curve
-from fitbook.analysis.privacy import coarse_thresholds
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import legend
 from fitbook.charts.lines import threshold_panel, threshold_series
 from fitbook.charts.theme import panel_width
-from fitbook.fitting.study import Study
+from fitbook.evaluate.curves import threshold_curve
+from fitbook.evaluate.privacy import coarse_thresholds
+from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
+from fitbook.spec.models import has_threshold
 from fitbook.spec.views import Threshold
 from fitbook.views.common import able, by_model, positive_phrase, rows_phrase, sentences
 from fitbook.words import when
 
 
-def show(study: Study, view: Threshold) -> Iterator[Block]:
+def show(study: Findings, view: Threshold) -> Iterator[Block]:
     if study.data.positive is None:
         yield Text("A threshold applies to two classes only.", "note")
         return
-    finals = {name: run.final for name, run in study.runs.items()}
-    names, lacking = able(
-        study, view, lambda n: finals[n].fit.output != "margin", "threshold to move"
-    )
+    used = {n: p.threshold or 0 for n, p in study.predictions.items() if has_threshold(p.output)}
+    names, lacking = able(study, view, lambda n: n in used, "threshold to move")
     if names:
-        tables = {
-            name: threshold_curve(study.scored(name), finals[name].threshold) for name in names
-        }
+        tables = {name: threshold_curve(study.scored(name), used[name]) for name in names}
         private, spacing = study.spec.private, ""
         if private:
-            tables = {n: coarse_thresholds(tables[n], finals[n].threshold) for n in names}
+            tables = {n: coarse_thresholds(tables[n], used[n]) for n in names}
             spacing = (
                 "As this report is private, the thresholds drawn are at least "
                 f"{LEAST_PRIVATE_ROWS} rows apart."
@@ -37,9 +34,7 @@ def show(study: Study, view: Threshold) -> Iterator[Block]:
         data, width = by_model(tables), panel_width(len(names), 3, 270)
         top = 1.05 * data.cost.max() if "cost" in data else 0
         panels = [
-            threshold_panel(
-                tables[n], finals[n].threshold, width, study.label(n), top, movable=not private
-            )
+            threshold_panel(tables[n], used[n], width, study.label(n), top, movable=not private)
             for n in names
         ]
         tuned = study.spec.decision.threshold == "tuned"

@@ -4,30 +4,33 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.analysis.learning import errors_by_step, stages
-from fitbook.analysis.maps import borders, choose_plane, grid_rows
 from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves
 from fitbook.charts.panel import Axis, panel
 from fitbook.charts.theme import GREY, panel_width
-from fitbook.fitting.study import Study
-from fitbook.models.base import Stages
+from fitbook.explain.learning import errors_by_step, staged_scores
+from fitbook.explain.maps import borders, choose_plane, grid_rows
+from fitbook.findings import Findings
+from fitbook.fitting.fitted import Fitted
+from fitbook.spec.models import AdaBoost, Perceptron
 from fitbook.spec.views import Training
 from fitbook.views import plane as shared
-from fitbook.views.common import able, by_model, rows_phrase, sentences
+from fitbook.views.common import able, by_model, chosen, rows_phrase, sentences
 from fitbook.words import count, listing, when
 
 
-def show(study: Study, view: Training) -> Iterator[Block]:
-    names, lacking = able(study, view, lambda n: study.once(stages, n), "epochs or rounds to show")
-    found = {name: steps for name in names if (steps := study.once(stages, name))}
-    tables = {name: errors_by_step(study, name, steps) for name, steps in found.items()}
-    for name, steps in found.items():
-        if steps.step == "epoch" and (epochs := {e for e in view.epochs if e <= len(tables[name])}):
-            yield _lines(study, name, steps, sorted(epochs), tables[name])
-        if steps.step == "epoch" and max(view.epochs, default=0) > len(tables[name]):
+def show(study: Findings, view: Training) -> Iterator[Block]:
+    found = {name: fitted for name in chosen(study, view) if (fitted := _staged(study, name))}
+    lacking = able(study, view, found.get, "epochs or rounds to show")[1]
+    tables = {name: errors_by_step(study.data, fitted) for name, fitted in found.items()}
+    for name, fitted in found.items():
+        if _step(fitted) == "epoch" and (
+            epochs := {e for e in view.epochs if e <= len(tables[name])}
+        ):
+            yield _lines(study, name, fitted, sorted(epochs), tables[name])
+        if _step(fitted) == "epoch" and max(view.epochs, default=0) > len(tables[name]):
             yield Text(
                 f"{study.label(name)} stops after {count(len(tables[name]), 'epoch')}.", "note"
             )
@@ -36,7 +39,19 @@ def show(study: Study, view: Training) -> Iterator[Block]:
     yield from lacking
 
 
-def _errors(study: Study, found: dict[str, Stages], tables: dict[str, pd.DataFrame]) -> Figure:
+def _staged(study: Findings, name: str) -> Fitted | None:
+    """A fit that remembers its steps."""
+    if study.refits[name]:
+        return study.refits[name][0].fitted
+    final = study.runs[name].final
+    return final if isinstance(final.settings, AdaBoost) else None
+
+
+def _step(fitted: Fitted) -> str:
+    return "epoch" if isinstance(fitted.settings, Perceptron) else "round"
+
+
+def _errors(study: Findings, found: dict[str, Fitted], tables: dict[str, pd.DataFrame]) -> Figure:
     data, panels = by_model(tables), []
     top = data.drop(columns=["model", "step"]).to_numpy().max()
     y = Axis(
@@ -50,11 +65,11 @@ def _errors(study: Study, found: dict[str, Stages], tables: dict[str, pd.DataFra
         series += (
             [Series("Test rows", table.step, table.test, GREY, "dashed")] if "test" in table else []
         )
-        x = Axis(found[name].step.capitalize(), (0, len(table)))
+        x = Axis(_step(found[name]).capitalize(), (0, len(table)))
         panels.append(
             panel(curves(series), x, y, (panel_width(len(tables), 3, 320), 140), study.label(name))
         )
-    steps = listing(sorted({each.step for each in found.values()}), "or")
+    steps = listing(sorted({_step(each) for each in found.values()}), "or")
     also = when(len(study.data.test), f", and of {rows_phrase(study, 'test')},")
     caption = (
         f"The share of its own training rows{also} that the model gets wrong after each {steps}."
@@ -64,20 +79,20 @@ def _errors(study: Study, found: dict[str, Stages], tables: dict[str, pd.DataFra
 
 
 def _lines(
-    study: Study, name: str, steps: Stages, epochs: list[int], errors: pd.DataFrame
+    study: Findings, name: str, final: Fitted, epochs: list[int], errors: pd.DataFrame
 ) -> Figure:
-    data, final = study.data, study.runs[name].final
+    data = study.data
     plane = choose_plane(study, [name], None, {})
-    (x, y), (values, spread) = shared.plane_axes(study, plane), grid_rows(data, plane)
+    (x, y), (values, spread) = shared.plane_axes(study, plane), grid_rows(data.features, plane)
     at, width = (
         shared.place_points(study, plane, final.train, len(epochs)),
         panel_width(len(epochs), 4, 240),
     )
     points = maps.points(at.x, at.y, data.truth[final.train[at.which]], at.tips, at.dot_size(width))
     panels = []
-    for epoch, scores in enumerate(steps.scores(final.preparer(values)), 1):
+    for epoch, scores in enumerate(staged_scores(final, values), 1):
         if epoch in epochs:
-            leads = final.leads(final.arranged(scores))[spread]
+            leads = final.leads(scores)[spread]
             layers = [maps.regions(leads, x, y), maps.border_lines(borders(plane, leads)), points]
             wrong = (
                 f"{round(errors.training[epoch - 1] * len(final.train)):,} of "

@@ -8,9 +8,9 @@ import pandas as pd
 
 from fitbook.blocks import Block, Figure
 from fitbook.charts.diagram import tree_diagram
-from fitbook.fitting.study import Study
+from fitbook.explain.trees import Node, tree_of
+from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
-from fitbook.models.base import Node
 from fitbook.spec.views import TreeDiagram
 from fitbook.views.common import able, sentences
 from fitbook.words import count, percent, when
@@ -19,13 +19,13 @@ MOST_ROWS = 18
 MOST_BRANCHES = 16
 
 
-def show(study: Study, view: TreeDiagram) -> Iterator[Block]:
+def show(study: Findings, view: TreeDiagram) -> Iterator[Block]:
     names, lacking = able(
-        study, view, lambda n: study.runs[n].final.fit.tree(), "single tree to draw"
+        study, view, lambda n: tree_of(study.data, study.runs[n].final), "single tree to draw"
     )
     for name in names:
         final = study.runs[name].final
-        root = final.fit.tree()
+        root = tree_of(study.data, final)
         assert root is not None
         least = LEAST_PRIVATE_ROWS if study.spec.private else 0
         for depth in range(view.depth, 0, -1):
@@ -33,8 +33,8 @@ def show(study: Study, view: TreeDiagram) -> Iterator[Block]:
             if len(nodes) - nodes.parent.nunique() < MOST_ROWS:
                 break
         counts = np.vstack(nodes.pop("counts"))
-        shares = final.arranged(counts / counts.sum(axis=1, keepdims=True))
-        said = final.classify(shares)
+        shares = final.decider.arranged(counts / counts.sum(axis=1, keepdims=True))
+        said = final.decider.decide(shares)
         nodes["rows"], nodes["share"] = (
             counts.sum(axis=1).round().astype(int),
             shares[nodes.index, said],
@@ -76,7 +76,7 @@ def _flatten(root: Node, deepest: int, least: int) -> list[dict[str, Any]]:
     found: list[dict[str, Any]] = []
 
     def visit(node: Node, rule: str, depth: int, parent: int) -> None:
-        place = len(found)
+        index = len(found)
         found.append(
             {
                 "rule": rule,
@@ -90,7 +90,7 @@ def _flatten(root: Node, deepest: int, least: int) -> list[dict[str, Any]]:
             return  # The other branches would give the small one away by subtraction.
         for child in node.children[:MOST_BRANCHES] if depth < deepest else ():
             joint = " " if child.answer[0] in "≤>" else ": "
-            visit(child, node.question + joint + child.answer, depth + 1, place)
+            visit(child, node.question + joint + child.answer, depth + 1, index)
 
     visit(root, "All rows", 0, -1)
     return found

@@ -11,7 +11,7 @@ from fitbook.charts.legends import Entry, legend
 from fitbook.charts.lines import Series, curves, ringed
 from fitbook.charts.panel import Axis, panel
 from fitbook.charts.theme import GREY, panel_width
-from fitbook.fitting.study import Study
+from fitbook.findings import Findings
 from fitbook.fitting.tuning import Trial
 from fitbook.scoring.paired import corrected_t
 from fitbook.spec.views import Tuning
@@ -19,7 +19,7 @@ from fitbook.views.common import able, sentences
 from fitbook.words import count, listing, significant, when
 
 
-def show(study: Study, view: Tuning) -> Iterator[Block]:
+def show(study: Findings, view: Tuning) -> Iterator[Block]:
     names, lacking = able(study, view, lambda n: study.spec.models[n].tune, "settings to tune")
     pairs = [(name, setting) for name in names for setting in study.spec.models[name].tune]
     if pairs:
@@ -31,10 +31,10 @@ def show(study: Study, view: Tuning) -> Iterator[Block]:
         )
         panels, edges = [], []
         for (name, setting), table in zip(pairs, tables, strict=True):
-            places, best = np.arange(len(table)), int(table.chosen.argmax())
+            indices, best = np.arange(len(table)), int(table.chosen.argmax())
             series = [
-                Series("Training", places, table.training, GREY, "dashed", "circle"),
-                Series("Validation", places, table.validation, shape="circle"),
+                Series("Training", indices, table.training, GREY, "dashed", "circle"),
+                Series("Validation", indices, table.validation, shape="circle"),
             ]
             layers = [*curves(series, list(table.value)), ringed(best, table.validation[best])]
             picked = f"{setting} = {table.value[best]}"
@@ -62,7 +62,7 @@ def show(study: Study, view: Tuning) -> Iterator[Block]:
     yield from lacking
 
 
-def _trials(study: Study, name: str, setting: str) -> list[Trial]:
+def _trials(study: Findings, name: str, setting: str) -> list[Trial]:
     """The trials that differ from the chosen one in this setting alone, in order if numeric."""
     run = study.runs[name]
     assert run.chosen is not None
@@ -77,7 +77,7 @@ def _is_numeric(trials: list[Trial], setting: str) -> bool:
     return all(type(trial.settings[setting]) in (int, float) for trial in trials)
 
 
-def _may_improve_beyond(study: Study, name: str, setting: str) -> bool:
+def _may_improve_beyond(study: Findings, name: str, setting: str) -> bool:
     """Whether the score climbs to one end of the values tried, and the setting can go further."""
     trials, chosen = _trials(study, name, setting), study.runs[name].chosen
     assert chosen is not None
@@ -98,7 +98,7 @@ def _may_improve_beyond(study: Study, name: str, setting: str) -> bool:
     return bool(known_mean(edge - beside) > 1e-12 and climb.low > 0)
 
 
-def _along(study: Study, name: str, setting: str) -> pd.DataFrame:
+def _along(study: Findings, name: str, setting: str) -> pd.DataFrame:
     trials, chosen = _trials(study, name, setting), study.runs[name].chosen
     assert chosen is not None
     return pd.DataFrame(

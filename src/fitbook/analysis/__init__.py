@@ -1,1 +1,0 @@
-"""A `Study` to tables. Nothing here draws or words anything but notes."""

@@ -1,0 +1,99 @@
+"""ROC, precision-recall, calibration and threshold curves, thinned for drawing."""
+
+import numpy as np
+import pandas as pd
+
+from fitbook.arrays import Array, ratio
+from fitbook.scoring.intervals import share_interval
+from fitbook.scoring.metrics import by_rank, from_counts, ranks
+from fitbook.scoring.scored import Scored
+from fitbook.scoring.thresholds import counts_at
+
+LEAST_IN_A_BIN = 8
+
+
+def classes_drawn(scored: Scored) -> list[int]:
+    """The positive class, or each class against the rest, where both sides have rows."""
+    classes = range(scored.classes) if scored.positive is None else [scored.positive]
+    return [k for k in classes if 0 < np.count_nonzero(scored.truth == k) < len(scored)]
+
+
+def roc_curve(scored: Scored, of_class: int) -> tuple[Array, Array]:
+    """False and true positive rates."""
+    hits, others = (np.append(0, each) for each in _flagged(scored, of_class))
+    return thinned(others / others[-1], hits / hits[-1], scored.classes)
+
+
+def precision_recall_curve(scored: Scored, of_class: int) -> tuple[Array, Array]:
+    """Recall and precision, as the steps whose area is the average precision."""
+    hits, others = _flagged(scored, of_class)
+    recall, precision = np.append(0, hits / hits[-1]), hits / (hits + others)
+    return thinned(np.repeat(recall, 2)[1:-1], np.repeat(precision, 2), scored.classes)
+
+
+def thinned(x: Array, y: Array, classes: int) -> tuple[Array, Array]:
+    """A curve in the unit square, without the points that fall in the last one's pixel."""
+    steps = 300 if classes <= 3 else 60  # Among many curves, fine detail cannot be seen.
+    moved = np.diff((x * steps).round()) + 1j * np.diff((y * steps).round()) != 0
+    kept = np.append(True, moved)
+    kept[-1] = True
+    x, y = x[kept], y[kept]
+    bends = np.diff(x)[:-1] * np.diff(y)[1:] != np.diff(y)[:-1] * np.diff(x)[1:]
+    kept = np.concatenate([[True], bends, [True]])[: len(x)]
+    return x[kept], y[kept]
+
+
+def calibration_bins(scored: Scored, bins: int | None) -> pd.DataFrame:
+    """predicted, observed, low, high, rows, in equal ranges of probability. Thin ones merge.
+
+    Beyond two classes, the probability is that of the predicted class.
+    """
+    if scored.positive is None:
+        chance, happened = scored.scores.max(axis=1), scored.right
+    else:
+        chance, happened = scored.scores[:, scored.positive], scored.truth == scored.positive
+    bins = bins or (10 if len(scored) >= 300 else 5)
+    ranges = np.minimum((chance * bins).astype(int), bins - 1)
+    merged, waiting, number = np.zeros(bins, dtype=int), 0, 0
+    for index, size in enumerate(np.bincount(ranges, minlength=bins)):
+        merged[index], waiting = number, waiting + size
+        if waiting >= LEAST_IN_A_BIN:
+            waiting, number = 0, number + 1
+    group = np.minimum(merged, max(number - 1, 0))[ranges]
+    sizes, hits = np.bincount(group), np.bincount(group, happened)
+    members = [group == number for number in range(len(sizes))]
+    low, high = zip(*(share_interval(happened[m], scored[m].groups) for m in members), strict=True)
+    predicted = np.bincount(group, chance) / sizes
+    return pd.DataFrame(
+        {
+            "predicted": predicted,
+            "observed": ratio(hits, sizes),
+            "low": low,
+            "high": high,
+            "rows": sizes,
+        }
+    )
+
+
+def threshold_curve(scored: Scored, used: float) -> pd.DataFrame:
+    """Counts, precision, recall and any cost, at every hundredth and at the threshold used."""
+    assert scored.positive is not None
+    thresholds, yes, no = (
+        np.union1d(np.arange(101) / 100, used),
+        scored.positive,
+        1 - scored.positive,
+    )
+    counts = counts_at(scored, thresholds)
+    cells = {"true_positives": (yes, yes), "false_positives": (no, yes),
+             "false_negatives": (yes, no), "true_negatives": (no, no)}  # fmt: skip
+    metrics = ["precision", "recall", "cost"] if scored.costs else ["precision", "recall"]
+    return pd.DataFrame(
+        {"threshold": thresholds}
+        | {name: counts[:, truth, said].astype(int) for name, (truth, said) in cells.items()}
+        | {name: from_counts(name, counts, scored, lenient=False) for name in metrics}
+    )
+
+
+def _flagged(scored: Scored, of_class: int) -> tuple[Array, Array]:
+    hits, others = by_rank(*ranks(scored, of_class), np.ones((1, len(scored))))
+    return hits[0].cumsum(), others[0].cumsum()

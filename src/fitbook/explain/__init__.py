@@ -1,0 +1,1 @@
+"""Fitted models to tables: maps, importance, coefficients, deviance and trees."""

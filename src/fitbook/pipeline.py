@@ -1,0 +1,157 @@
+"""The stages from a spec to its results, in order. Each runs when a later one first needs it.
+
+    dataset → study → findings → results, and the blocks of each view
+
+A stage imports its libraries as it runs, so that a build from the cache loads none of them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from fitbook.blocks import Block
+from fitbook.cache import Cache, versions
+from fitbook.errors import InputError, SpecError
+from fitbook.imported import UNKNOWN, package_versions
+from fitbook.keys import Keys
+from fitbook.lesson.outline import Slot
+from fitbook.project import Project
+from fitbook.spec.models import Imported
+from fitbook.spec.rules import imported_packages
+from fitbook.spec.views import View
+from fitbook.words import count
+
+if TYPE_CHECKING:
+    from fitbook.dataset.records import Dataset
+    from fitbook.findings import Findings
+    from fitbook.fitting.study import FittedStudy
+    from fitbook.fitting.workers import Workers
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to do the work. None of this changes a result."""
+
+    use_cache: bool = True
+    jobs: int | None = None
+    dask: str | None = None
+    say: Callable[[str], None] = lambda message: None
+
+
+@dataclass(frozen=True)
+class Stages:
+    project: Project
+    options: Options = field(default_factory=Options)
+
+    @cached_property
+    def dataset(self) -> "Dataset":
+        """The rows and columns, checked against the spec."""
+        from fitbook.dataset.assemble import load_dataset
+        from fitbook.dataset.checks import check_spec
+
+        project, spec, keys = self.project, self.project.spec, self.keys
+        try:
+            data = load_dataset(spec, project.folder, project.frame)
+        except SpecError as error:
+            raise project.source.refuse(error.problems) from error
+        problems = list(check_spec(spec, data))
+        for name, model in spec.models.items():
+            if isinstance(model, Imported):
+                from fitbook.models.imported import check_imported
+
+                problems += check_imported(model, ("models", name))
+        if problems:
+            raise project.source.refuse(problems)
+        if keys.is_outdated():  # The cache would file these rows under the old contents.
+            raise InputError(f"{data.source}: changed after the spec was loaded. Try again.")
+        return data
+
+    @cached_property
+    def study(self) -> "FittedStudy":
+        """Every model's predictions, and its fits. Each model is cached on its own."""
+        from fitbook.fitting.job import Job
+        from fitbook.fitting.run import run_model
+        from fitbook.fitting.study import FittedStudy
+
+        spec, data, say, runs = self.project.spec, self.dataset, self.options.say, {}
+        say(f"Read {count(len(data.truth), 'row')} and {count(len(data.features), 'feature')}.")
+        for package, mark in self.keys.packages.items():
+            if mark.startswith(UNKNOWN):
+                say(f"Note: {package} has been {UNKNOWN}. Restart to use the new code.")
+        for name in spec.models:
+            key = self.keys.run(name, data)
+            runs[name] = self.cache.get(key)
+            if runs[name] is None:
+                say(f"Fitting {name}")
+                runs[name] = run_model(Job(spec, data, name), self.workers)
+                self.cache.put(key, runs[name])
+        return FittedStudy(spec, data, {name: runs[name].predictions for name in runs}, runs)
+
+    @cached_property
+    def findings(self) -> "Findings":
+        """Scores, the verdict, coefficients and notes."""
+        from fitbook.findings import conclude
+
+        spec = self.project.spec
+        used = versions() | package_versions(imported_packages(spec.models.values()))
+        return conclude(self.study, self.keys.digests | {"seed": spec.seed, "versions": used})
+
+    def results(self) -> dict[str, Any]:
+        """The contents of results.json."""
+
+        def compute() -> dict[str, Any]:
+            from fitbook.results import results
+
+            return results(self.findings)
+
+        return self.cache.fetch(self.keys.study("results"), compute)
+
+    def blocks(self, view: View) -> list[Block]:
+        """A view's words, tables and charts, after any further fits that it needs."""
+        from fitbook.fitting.refits import REFITS
+        from fitbook.views.common import blocks_of, chosen
+
+        findings = self.findings
+        if view.refits:
+            refit = REFITS[view.refits]
+            refits = {
+                name: refit(findings.job(name), findings.runs[name].final, self.workers)
+                for name in chosen(findings, view)
+            }
+            findings = replace(findings, refits=refits)
+        return blocks_of(findings, view)
+
+    def check_views(self, slots: list[Slot]) -> None:
+        """Refuse what the views ask of the data and cannot have, before anything is fitted."""
+        from fitbook.dataset.checks import check_view
+
+        errors = []
+        for slot in slots:
+            problems = list(check_view(slot.view, slot.key, self.of(slot.view.study).dataset))
+            if problems:
+                errors.append(str(slot.source.refuse(problems)))
+        if errors:
+            raise InputError("\n".join(errors))
+
+    def of(self, study: str | None) -> "Stages":
+        """These stages, or those of one of a lesson's other studies."""
+        return self if study is None else self.studies[study]
+
+    @cached_property
+    def studies(self) -> dict[str, "Stages"]:
+        return {name: Stages(each, self.options) for name, each in self.project.studies.items()}
+
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys.of(self.project)
+
+    @cached_property
+    def workers(self) -> "Workers":
+        from fitbook.fitting.workers import Workers
+
+        return Workers(self.options.jobs, self.options.dask, self.options.say)
+
+    @property
+    def cache(self) -> Cache:
+        return Cache.of_user(self.options.use_cache)
