@@ -19,7 +19,7 @@ MOST_SUBGROUPS = 30
 
 def check_spec(spec: Spec, data: Dataset) -> Iterator[Problem]:
     units = len(data.train if data.groups is None else np.unique(data.groups[data.train]))
-    if spec.split.folds > units:
+    if spec.split.folds != "loo" and not data.time and spec.split.folds > units:
         kind = "rows" if data.groups is None else f"groups of {data.grouping}"
         yield Problem(("split", "folds"), f"cannot be more than the {units} training {kind}.")
     for name, model in spec.models.items():
@@ -64,7 +64,11 @@ def _model(name: str, model: Model, data: Dataset) -> Iterator[Problem]:
     key = ("models", name)
     features = {data.features[place].name: data.features[place] for place in data.inputs[name]}
     terms = data.terms.get(name) or [((column, 1),) for column in features]
-    width = sum(math.prod(len(features[c].levels or "1") for c, _ in term) for term in terms)
+    widths = {
+        column: len(data.labels) - 1 if feature.is_target_encoded else len(feature.levels or "1")
+        for column, feature in features.items()
+    }
+    width = sum(math.prod(widths[column] for column, _ in term) for term in terms)
     rows = min(model.sample or len(data.train), len(data.train))
     if rows * width > limits.ENCODED_CELLS:
         size = f"{rows:,} rows by {width:,} encoded columns"

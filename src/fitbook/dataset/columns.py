@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from fitbook.arrays import Array
-from fitbook.dataset.numbers import NUMBER_GAP_MARKS, read_numbers
+from fitbook.dataset.numbers import NUMBER_GAP_MARKS, is_currency, read_numbers
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.errors import InputError, Note
 from fitbook.spec.source import toml_key, toml_value
@@ -87,7 +87,7 @@ def _numbers(name: str, cells: Text, sheet: Sheet, insist: bool, notes: list[Not
             return None  # Ticked options, such as "1,3", in a file whose decimals have points.
         notes.append(Note("decimal-comma", f"{name}: read its commas as decimal marks."))
     # A currency sign may be left off some cells. Any other unit changes what the number means.
-    currency = next((each for each in units if re.search("[$€£¥₹₩₽₺₪]", each)), None)
+    currency = next((each for each in units if is_currency(each)), None)
     same = {"", currency} if unit in ("", currency) else {unit}
     read &= np.array([each in same for each in readings.units], dtype=bool) | (values == 0)
 

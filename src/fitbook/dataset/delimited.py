@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,12 @@ SAMPLE_CELLS = 6000
 csv.field_size_limit(2**31 - 1)
 
 
+class Header(NamedTuple):
+    separator: str
+    above: int  # The number of lines above it.
+    cells: list[str]
+
+
 @dataclass(frozen=True)
 class _Body:
     """The lines under the header."""
@@ -49,10 +55,20 @@ class _Body:
         return stream
 
     def records(self) -> Iterator[list[str]]:
-        return _records(self.stream(), self.separator)
+        return split_lines(self.stream(), self.separator)
 
     def count(self, text: str) -> int:
         return self.content.count(text.encode(), self.start)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file whose header is found and whose first rows are seen, but which is not yet parsed."""
+
+    body: _Body
+    names: list[str]
+    sample: list[list[str]]  # The first cells of each column.
+    skipped: int  # Lines with text above the header.
 
 
 def read_delimited(
@@ -64,7 +80,15 @@ def read_delimited(
     as_text: Collection[str],
 ) -> Sheet:
     """The table in UTF-8 `content`. Columns whose loose names are in `as_text` stay text."""
-    separator, above, header = _find_header(source, content, read, target)
+    header = _find_header(source, content, read, target)
+    table = open_table(source, content, path, read, header)
+    usual = None if header.separator == ";" else "."
+    decimal = read.decimal or decimal_mark(itertools.chain(*table.sample), usual)
+    return parse_table(table, decimal, as_text)
+
+
+def open_table(source: str, content: bytes, path: Path | None, read: Read, found: Header) -> Table:
+    separator, above, header = found
     stream, first_row = io.BytesIO(content), above + (read.names is None) + 1
     # A header cell may hold line breaks.
     for _ in range(first_row - 1 + (0 if read.names else "".join(header).count("\n"))):
@@ -84,47 +108,51 @@ def read_delimited(
     names = checked_names(source, header)
 
     seen = [list(column) for column in itertools.zip_longest(*sample, fillvalue="")]
-    usual = None if separator == ";" else "."
-    decimal = read.decimal or decimal_mark(itertools.chain(*seen), usual)
+    skipped = [line for line in content[:100_000].split(b"\n")[:above] if line.strip(b",;\t| ")]
+    return Table(body, names, seen, len(skipped))
+
+
+def parse_table(
+    table: Table, decimal: str | None, as_text: Collection[str], unread: Collection[int] = ()
+) -> Sheet:
+    """Every row. The columns at the indices in `unread` show only where their gaps are."""
+    body = table.body
     plain = [
         place
-        for place, (name, cells) in enumerate(zip(names, seen, strict=False))
+        for place, (name, cells) in enumerate(zip(table.names, table.sample, strict=False))
         if loose(name) not in as_text and _is_plain(cells, decimal)
     ]
-    columns = _parse(body, len(names), plain, decimal)
+    columns = _parse(body, len(table.names), plain, decimal, unread)
     size = len(columns[0].codes if isinstance(columns[0], Text) else columns[0])
-    skipped = [line for line in content[:100_000].split(b"\n")[:above] if line.strip(b",;\t| ")]
-    message = f"Skipped {count(len(skipped), 'line')} above the header of {source}."
+    message = f"Skipped {count(table.skipped, 'line')} above the header of {body.source}."
     return Sheet(
-        source,
-        names,
+        body.source,
+        table.names,
         columns,
-        rows=np.arange(size) + first_row,
+        rows=np.arange(size) + body.first_row,
         decimal=decimal,
-        na_among_numbers=any("NA" in seen[place] for place in plain),
-        na_is_bare=_quotes_all_text(body) and b'"NA"' not in content,
-        notes=(Note("lines-skipped", message),) if skipped else (),
+        separator=body.separator,
+        na_among_numbers=any("NA" in table.sample[place] for place in plain),
+        na_is_bare=_quotes_all_text(body) and b'"NA"' not in body.content,
+        notes=(Note("lines-skipped", message),) if table.skipped else (),
     )
 
 
-def _records(encoded: Iterable[bytes], separator: str) -> Iterator[list[str]]:
+def split_lines(encoded: Iterable[bytes], separator: str) -> Iterator[list[str]]:
     lines: Iterator[str] = (line.decode() for line in encoded)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _find_header(
-    source: str, content: bytes, read: Read, target: str
-) -> tuple[str, int, list[str]]:
-    """The separator, the number of lines above the header, and the header."""
+def _find_header(source: str, content: bytes, read: Read, target: str) -> Header:
     separators = (read.separator,) if read.separator else SEPARATORS
     lines = list(itertools.islice(io.BytesIO(content), HEADER_SEARCH_ROWS))
     if read.names is not None:
         first = next((line for line in lines if line.strip()), b"")
-        rows = {each: next(_records([first], each), []) for each in separators}
+        rows = {each: next(split_lines([first], each), []) for each in separators}
         best = min(rows, key=lambda each: abs(len(rows[each]) - len(read.names or ())))
-        return best, int(is_header(rows[best], target)), read.names
+        return Header(best, int(is_header(rows[best], target)), read.names)
 
     # Spaces come last, or a title that mentions the target would pass for the header.
     found: list[tuple[bool, int, str, list[str]]] = []
@@ -133,7 +161,7 @@ def _find_header(
         if separator == " " and found:
             break
         for above in range(len(lines)):
-            rows_here = _records(lines[above : above + 20], separator)
+            rows_here = split_lines(lines[above : above + 20], separator)
             cells = next(rows_here, [])
             tried += [cells] if separator != " " or not any(len(row) > 1 for row in tried) else []
             if is_header(cells, target):
@@ -146,7 +174,7 @@ def _find_header(
     if not found:
         raise no_header(source, target, tried)
     _, above, separator, cells = min(found, key=lambda each: each[:2])
-    return separator, above, cells
+    return Header(separator, above, cells)
 
 
 def _is_plain(cells: list[str], decimal: str | None) -> bool:
@@ -163,7 +191,9 @@ def _quotes_all_text(body: _Body) -> bool:
     return '"' in head and words <= {"NA", "TRUE", "FALSE", "Inf", "NaN"}
 
 
-def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> list[Cells]:
+def _parse(
+    body: _Body, width: int, plain: list[int], decimal: str | None, unread: Collection[int]
+) -> list[Cells]:
     has_quotes = body.content.find(b'"', body.start) >= 0
     above = body.content[: body.start]
     # Skipping spaces slows the parser by a third. Without quotes, cells can be stripped later.
@@ -207,12 +237,18 @@ def _parse(body: _Body, width: int, plain: list[int], decimal: str | None) -> li
     ):
         _refuse_ragged_rows(body, width)
 
-    if late_text := [place for place in plain if frame[place].dtype.kind not in "iuf"]:
+    late_text = [p for p in plain if p not in unread and frame[p].dtype.kind not in "iuf"]
+    if late_text:
         frame[late_text] = parse([], usecols=late_text)
-    return [
-        frame[place].to_numpy(float) if frame[place].dtype.kind in "iuf" else Text.of(frame[place])
-        for place in range(width)
-    ]
+    columns: list[Cells] = []
+    for place in range(width):
+        if frame[place].dtype.kind in "iuf":
+            columns.append(frame[place].to_numpy(float))
+        elif place in unread:
+            columns.append(np.where(frame[place].isna(), np.nan, 0.0))
+        else:
+            columns.append(Text.of(frame[place]))
+    return columns
 
 
 def _refuse_ragged_rows(body: _Body, width: int) -> None:

@@ -7,29 +7,41 @@ import numpy as np
 from fitbook import limits
 from fitbook.arrays import Array
 from fitbook.dataset.columns import is_dates, typed
+from fitbook.dataset.dates import read_dates
 from fitbook.dataset.identifiers import CONTACTS, identify
-from fitbook.dataset.judge import TICK_BOX, unusable
+from fitbook.dataset.judge import DATES, MANY_LEVELS, TICK_BOX, unusable
 from fitbook.dataset.records import MISSING_LEVEL, ColumnAccount, Feature
 from fitbook.dataset.requests import Requests
 from fitbook.dataset.sheet import Cells, Sheet, Text, gaps
 from fitbook.dataset.spelling import find_level, reordered, tidy_levels
 from fitbook.errors import InputError, Key, Note, Problem, SpecError
 from fitbook.spec.schema import Column, FillValue, Spec
-from fitbook.spec.source import toml_key
+from fitbook.spec.source import toml_key, toml_value
 from fitbook.words import quoted, suggest
 
 NOT_ASKED = "the spec does not ask for it"
+NAMES_ROWS = "it names the rows"
+ORDERS_ROWS = "it orders the rows in time"
+GROUPS_ROWS = "it groups the rows"
 
 
 def read_column(
     name: str, cells: Cells, sheet: Sheet, spec: Spec, setting: Column
 ) -> tuple[Cells, list[Note]]:
+    if setting.type == "date":
+        dates = read_dates(name, cells, sheet, setting.format)
+        return dates.clock, list(dates.notes)
     wanted = setting.type or ("category" if setting.reference is not None else None)
     cells, notes = typed(name, cells, sheet, wanted)
-    if isinstance(cells, Text) and len(cells.values) <= 2 * limits.LEVELS:
+    if isinstance(cells, Text) and (setting.encoding or len(cells.values) <= 2 * limits.LEVELS):
         cells, spelling = tidy_levels(name, cells, sheet, guess_na=spec.read.missing is None)
         notes += spelling
     return cells, notes
+
+
+def uses_every_column(spec: Spec, asked: Requests) -> bool:
+    """Whether some model takes the usable columns, and does not name its own."""
+    return asked.shared is None and (len(asked.own) < len(spec.models) or not asked.named_at)
 
 
 def account_for(
@@ -37,10 +49,22 @@ def account_for(
 ) -> tuple[ColumnAccount, bool, list[Note]]:
     """The column's account, whether models use it without naming it, and notes."""
     setting = asked.setting(name)
-    by_default = asked.shared is None and (len(asked.own) < len(spec.models) or not asked.named_at)
+    by_default = uses_every_column(spec, asked)
     named = name in asked.named_at
     reason: str | None
+    if name == asked.id:
+        return ColumnAccount(name, "left_out", 0, cells, NAMES_ROWS, True), False, []
+    if name == asked.time and not (named or setting.is_declared):
+        return ColumnAccount(name, "left_out", 0, cells, ORDERS_ROWS), False, []
+    if setting.format and setting.type is None and name != asked.time:
+        message = 'is for dates. Add type = "date", or name the column as the time under [split].'
+        raise SpecError(Problem((*asked.settings_at[name], "format"), message))
+    if setting.type == "date":  # No model takes it, or it would have been made into its parts.
+        reason = GROUPS_ROWS if name == asked.group else NOT_ASKED
+        return ColumnAccount(name, "left_out", int(gaps(cells).sum()), cells, reason), False, []
     identifier = None if setting.type or setting.reference is not None else identify(name, cells)
+    if setting.encoding and identifier not in CONTACTS:
+        identifier = None
     if identifier in CONTACTS and named:
         message = (
             f"cannot use {quoted(name)}: it holds {identifier}. Remove it or, if it does not, "
@@ -62,11 +86,13 @@ def account_for(
         notes = []
 
     if name == asked.group:
-        reason = "it groups the rows"
+        reason = GROUPS_ROWS
     elif not by_default:
         reason = NOT_ASKED
-    elif setting.type or setting.reference is not None:
+    elif setting.is_declared:
         reason = None
+    elif name == asked.time:  # Only the models that name it use it.
+        reason = ORDERS_ROWS
     else:
         reason = unusable(name, cells, train, truth)
     gaps_count = setting.flag_missing or setting.missing == "own_category"
@@ -74,8 +100,7 @@ def account_for(
         reason = None
     missing = int(gaps(cells).sum())
     if reason and not named:
-        said = f"Left out {quoted(name) if name else 'a column'}: {reason}."
-        notes = [] if reason == NOT_ASKED else [Note("column-left-out", said)]
+        notes = [] if reason == NOT_ASKED else [_left_out(name, reason)]
         return ColumnAccount(name, "left_out", missing, cells, reason), False, notes
 
     _refuse_unusable(
@@ -87,6 +112,22 @@ def account_for(
     return account, reason is None and not identifier, notes
 
 
+def _left_out(name: str, reason: str) -> Note:
+    message = f"Left out {quoted(name) if name else 'a column'}: {reason}."
+    if reason == DATES:
+        message += (
+            f" To test on the latest rows, add under [split]: time = {toml_value(name)}. To learn "
+            f'from it, add under [columns]: {toml_key(name)} = {{ type = "date" }}'
+        )
+    elif reason.endswith(MANY_LEVELS):
+        message += f" {_target_encoding_hint(name)}"
+    return Note("column-left-out", message)
+
+
+def _target_encoding_hint(name: str) -> str:
+    return f'To learn from it, add under [columns]: {toml_key(name)} = {{ encoding = "target" }}'
+
+
 def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Feature, Array]:
     """The feature, with its rule for gaps checked, and its values."""
     cells, rule = account.cells, setting.missing
@@ -95,8 +136,13 @@ def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Featu
         setting.label or account.name,
         flag_missing=setting.flag_missing,
         fill_is_chosen=setting.flag_missing or rule not in (None, "keep"),
+        is_target_encoded=setting.encoding == "target",
     )
     if not isinstance(cells, Text):
+        if setting.encoding:
+            mend = 'If they are codes, add type = "category".'
+            message = f"is for categories, and {quoted(account.name)} holds numbers. {mend}"
+            raise SpecError(Problem((*key, "encoding"), message))
         if rule == "own_category":
             mend = 'is for categories. Use flag_missing = true, or add type = "category".'
             raise SpecError(Problem((*key, "missing"), f'"own_category" {mend}'))
@@ -145,11 +191,14 @@ def _refuse_unusable(name: str, cells: Cells, setting: Column, train: Array, key
         fault = "it has no values in the training rows."
     elif is_dates(cells) and setting.type is None:
         fault = (
-            "it holds dates. Derive a number, such as the year, in the file, or add under "
-            f'[columns]: {toml_key(name)} = {{ type = "category" }}'
+            "it holds dates. To use their elapsed days, month and weekday, add under "
+            f'[columns]: {toml_key(name)} = {{ type = "date" }}'
         )
-    elif isinstance(cells, Text) and len(cells.values) > limits.LEVELS:
-        fault = f"it has {len(cells.values):,} levels, and the limit is {limits.LEVELS:,}."
+    elif isinstance(cells, Text) and len(cells.values) > limits.LEVELS and not setting.encoding:
+        fault = (
+            f"it has {len(cells.values):,} levels, and the limit is {limits.LEVELS:,}. "
+            f"{_target_encoding_hint(name)}"
+        )
     elif not isinstance(cells, Text) and max(np.nanmax(cells), -np.nanmin(cells)) > 1e30:
         fault = "it has values beyond 1e30. Rescale it, or list the value under [read] missing."
     else:

@@ -1,5 +1,6 @@
 """A data file of any supported type, or a DataFrame, as a `Sheet`."""
 
+import codecs
 import gzip
 import zlib
 from collections.abc import Collection
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook import limits
+from fitbook.arrays import Array
 from fitbook.dataset.delimited import read_delimited
 from fitbook.dataset.numbers import GAP_MARKS, PLAIN, decimal_mark
 from fitbook.dataset.sheet import (
@@ -27,9 +29,29 @@ from fitbook.dataset.sheet import (
 from fitbook.errors import InputError, Problem, SpecError
 from fitbook.spec.schema import Read
 from fitbook.spec.source import decode
-from fitbook.words import match, quoted, suggest, when
+from fitbook.words import loose, match, quoted, suggest, when
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET = (".parquet", ".pq")
+FRAME = "the DataFrame"
+
+
+def as_pandas(table: Any) -> pd.DataFrame:
+    """A pandas, polars or Arrow table as a pandas DataFrame. A lazy one is collected."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    import narwhals
+
+    found = narwhals.from_native(table, pass_through=True)
+    if isinstance(found, narwhals.LazyFrame):
+        found = found.collect()
+    if not isinstance(found, narwhals.DataFrame):
+        kind = f"{type(table).__module__.partition('.')[0]}.{type(table).__name__}"
+        raise InputError(
+            "The data should be a pandas or polars DataFrame or an Arrow table, not "
+            f"{kind.removeprefix('builtins.')}. pandas.DataFrame(...) makes one from most things."
+        )
+    return found.to_pandas()
 
 
 def read_sheet(
@@ -37,30 +59,40 @@ def read_sheet(
 ) -> Sheet:
     """The table, without its empty rows, and with every mark for "missing" made a gap."""
     if not isinstance(data, Path):
-        sheet = _from_frame("the DataFrame", data, read)
+        sheet = from_frame(FRAME, as_pandas(data), read, as_text)
     elif data.suffix.lower() in WORKBOOKS:
         sheet = _read_workbook(data, read, target)
-    elif data.suffix.lower() in (".parquet", ".pq"):
-        sheet = _read_parquet(data, read)
+    elif data.suffix.lower() in PARQUET:
+        sheet = from_frame(data.name, read_parquet(data), read, as_text)
     else:
-        sheet = read_delimited(data.name, *_read_utf8(data, read), read, target, as_text)
+        sheet = read_delimited(data.name, *read_utf8(data, read), read, target, as_text)
+    filled = filled_rows(sheet)
+    sheet = with_gaps(sheet, read)
+    return sheet if filled.all() else sheet[filled]
 
-    kept = [n for n, name in enumerate(sheet.names) if name or not gaps(sheet.columns[n]).all()]
+
+def filled_rows(sheet: Sheet) -> Array:
+    """Which rows have anything in them. Raises `InputError` if none has."""
     filled = np.zeros(len(sheet.rows), dtype=bool)
     for cells in sheet.columns:
         if (filled := filled | ~gaps(cells)).all():
             break
+    if not filled.any():
+        raise InputError(f"{sheet.source}: has no rows under its header.")
+    return filled
+
+
+def with_gaps(sheet: Sheet, read: Read) -> Sheet:
+    """The sheet with every mark for "missing" made a gap, and without empty unnamed columns."""
+    kept = [n for n, name in enumerate(sheet.names) if name or not gaps(sheet.columns[n]).all()]
     marks = {*GAP_MARKS, *(read.missing or ())}
     numbers = tuple(float(mark) for mark in marks if PLAIN["."].fullmatch(mark))
-    sheet = replace(
+    return replace(
         sheet,
         names=[sheet.names[n] for n in kept],
         columns=[_without(sheet.columns[n], marks, numbers) for n in kept],
         gap_numbers=numbers,
     )
-    if not filled.any():
-        raise InputError(f"{sheet.source}: has no rows under its header.")
-    return sheet if filled.all() else sheet[filled]
 
 
 def _without(cells: Cells, marks: set[str], numbers: tuple[float, ...]) -> Cells:
@@ -71,11 +103,16 @@ def _without(cells: Cells, marks: set[str], numbers: tuple[float, ...]) -> Cells
     return cells.renamed(["" if value in marks else value for value in cells.values])
 
 
-def _read_utf8(path: Path, read: Read) -> tuple[bytes, Path | None]:
-    """The text with plain line ends, and the path again if the file holds just that."""
+def read_utf8(path: Path, read: Read, may_differ: bool = False) -> tuple[bytes, Path | None]:
+    """The text with plain line ends, and the path again if the file holds just that.
+
+    With `may_differ`, a file that is plainly Unicode is read so, whatever encoding `read` names.
+    """
     is_packed = path.suffix.lower() == ".gz"
     try:
         content = _unpacked(path) if is_packed else path.read_bytes()
+        if may_differ and read.encoding and _is_unicode(content):
+            read = Read()
         text = content.decode(read.encoding) if read.encoding else decode(content)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path.name}: cannot be read: {error}") from None
@@ -99,6 +136,15 @@ def _read_utf8(path: Path, read: Read) -> tuple[bytes, Path | None]:
     return plain, path if plain == content and not is_packed else None
 
 
+def _is_unicode(content: bytes) -> bool:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return not content.startswith(codecs.BOM_UTF32_LE)
+    try:
+        return b"\0" not in content and len(content.decode()) < len(content)
+    except UnicodeError:
+        return False
+
+
 def _unpacked(path: Path) -> bytes:
     chunks, size = [], 0
     with gzip.open(path) as file:
@@ -109,11 +155,11 @@ def _unpacked(path: Path) -> bytes:
     return b"".join(chunks)
 
 
-def _read_parquet(path: Path, read: Read) -> Sheet:
+def read_parquet(path: Path) -> pd.DataFrame:
     import pyarrow
 
     try:
-        return _from_frame(path.name, pd.read_parquet(path), read)
+        return pd.read_parquet(path)
     except (OSError, pyarrow.ArrowException) as error:
         raise InputError(f"{path.name}: cannot be read as Parquet: {error}") from None
 
@@ -149,27 +195,38 @@ def _read_workbook(path: Path, read: Read, target: str) -> Sheet:
     if not found:
         raise no_header(path.name, target, tried)
     source = path.name + when(len(book.sheet_names) > 1, f" (sheet {quoted(found[0])})")
-    return _from_rows(source, *found[1:], read)
+    return from_rows(source, *found[1:], read)
 
 
-def _from_rows(source: str, names: list[str], rows: list[Any], start: int, read: Read) -> Sheet:
+def from_rows(source: str, names: list[str], rows: list[Any], start: int, read: Read) -> Sheet:
     if len(names) != len(rows[0]):
         raise SpecError(Problem(("read", "names"), f"should name {len(rows[0])} columns."))
     cells = [
         [None if cell == "" else str(cell).upper() if type(cell) is bool else cell for cell in row]
         for row in rows[start:]
     ]
-    return _from_frame(source, pd.DataFrame(cells, columns=names), read, first_row=start + 1)
+    return from_frame(source, pd.DataFrame(cells, columns=names), read, first_row=start + 1)
 
 
-def _from_frame(source: str, frame: pd.DataFrame, read: Read, first_row: int = 1) -> Sheet:
+def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame, with its index as a column if that has a name of its own."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
+        return frame.reset_index()
+    return frame
+
+
+def from_frame(
+    source: str, frame: pd.DataFrame, read: Read, as_text: Collection[str] = (), first_row: int = 1
+) -> Sheet:
+    frame = with_named_index(frame)
     names = checked_names(source, map(cell_text, frame.columns))
     columns: list[Cells] = []
-    for _, column in frame.items():
+    for name, (_, column) in zip(names, frame.items(), strict=True):
         column = column.infer_objects()
-        if column.dtype.kind in "iuf":
+        is_code = column.dtype.kind in "iu" and loose(name) in as_text
+        if is_code and (column.abs() > 2**53).any():  # A float would lose its last digits.
+            columns.append(Text.of(column))
+        elif column.dtype.kind in "iuf":
             columns.append(column.to_numpy(float, na_value=np.nan))
         else:
             nested = column.dtype == object and any(map(pd.api.types.is_list_like, column))

@@ -27,10 +27,11 @@ class Groups:
 
 
 def choose_groups(sheet: Sheet, split: Split, asked: Requests) -> tuple[Groups | None, list[Note]]:
-    """The spec's groups or, where the split is drawn at random, those that the data shows."""
+    """The spec's groups or, where the split is random or by time, those that the data shows."""
     if asked.group:
-        return _named_groups(sheet, asked.group), []
-    if split.group is False or split.is_picked:
+        groups = _named_groups(sheet, asked.group)
+        return groups, [_clustered(groups)] if split.time else []
+    if split.group is False or split.test_last or split.test_file:
         return None, []
     found = _repeated_subjects(sheet, asked)
     if len(found) > 1:
@@ -51,6 +52,8 @@ def choose_groups(sheet: Sheet, split: Split, asked: Requests) -> tuple[Groups |
         cause = f"{count(len(copies) - copies.max() - 1, 'row')} are exact copies of others"
     else:
         return None, []
+    if split.time:
+        return groups, [_clustered(groups)]
     message = (
         f"{cause}, so {groups.phrase} stay on one side of every split and count together in "
         "every interval. [split] group = false turns this off."
@@ -58,9 +61,17 @@ def choose_groups(sheet: Sheet, split: Split, asked: Requests) -> tuple[Groups |
     return groups, [Note("rows-grouped", message)]
 
 
+def _clustered(groups: Groups) -> Note:
+    message = (
+        f"The split goes by time alone, so {groups.phrase} may be on both sides of it. They count "
+        "together in every interval."
+    )
+    return Note("rows-clustered", message)
+
+
 def ungrouped_cautions(sheet: Sheet, split: Split, asked: Requests, is_test: Array) -> list[Note]:
     """What is related across a split that the user picked and did not group."""
-    if not split.is_picked or split.group is not None:
+    if not split.is_picked or split.time or split.group is not None:
         return []
     notes = []
     for groups in _repeated_subjects(sheet, asked):
@@ -105,8 +116,10 @@ def _repeated_subjects(sheet: Sheet, asked: Requests) -> list[Groups]:
     """The groups that each repeating identifier makes. Two that make the same count once."""
     found: list[Groups] = []
     for name, cells in zip(sheet.names, sheet.columns, strict=True):
-        is_feature = name in asked.named_at or asked.setting(name).type
-        if name == asked.target or is_feature or not (kind := identify(name, cells)):
+        setting = asked.setting(name)
+        if name in (asked.target, asked.id, asked.time) or name in asked.named_at:
+            continue
+        if setting.type or setting.encoding or not (kind := identify(name, cells)):
             continue
         codes = _codes(cells)
         # A few people share a name by chance.

@@ -11,6 +11,8 @@ from fitbook.dataset.sheet import Cells, Text, gaps
 
 MOST_LEVELS = 100
 TICK_BOX = "it has one value and gaps (if a gap is an answer, set flag_missing = true)"
+DATES = "it holds dates or times"
+MANY_LEVELS = "too many for a category"
 _ROW_NAME = re.compile(r"index|idx|row|rownames?|no\.?|nr\.?|#", re.IGNORECASE)
 
 
@@ -27,7 +29,7 @@ def unusable(name: str, cells: Cells, train: Array, truth: Array) -> str | None:
     if not len(known):
         return "it is empty" if empty.all() else "it is empty in the training rows"
     if is_dates(cells):
-        return "it holds dates or times"
+        return DATES
     values = (cells.codes if isinstance(cells, Text) else cells)[known]
     distinct = np.flatnonzero(np.bincount(values)) if isinstance(cells, Text) else pd.unique(values)
     if len(distinct) == 1:
@@ -48,7 +50,7 @@ def _judge_text(cells: Text, distinct: Array, rows: int) -> str | None:
     if len(distinct) == rows >= 5 or len(distinct) > max(15, rows / 2):
         return "nearly every row has its own value, like a name or an identifier"
     if len(distinct) > MOST_LEVELS:
-        return f"it has {len(distinct):,} different values, too many for a category"
+        return f"it has {len(distinct):,} different values, {MANY_LEVELS}"
     return None
 
 

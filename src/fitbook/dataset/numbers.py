@@ -51,6 +51,15 @@ def read_numbers(texts: Iterable[str]) -> Readings:
     return Readings(under, [each[2] for each in readings])
 
 
+def one_of_each_shape(texts: Iterable[str]) -> list[str]:
+    """Enough of the texts to show every unit and every way of placing marks."""
+    return list({text.translate(_SHAPES): text for text in texts}.values())
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.search("[$€£¥₹₩₽₺₪]", unit))
+
+
 def decimal_mark(texts: Iterable[str], usual: str | None) -> str | None:
     """The decimal mark that the texts show, `usual` if they show none, or None if both."""
     # Only where the marks stand matters, so numbers of one shape need only one look.

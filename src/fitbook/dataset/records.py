@@ -6,9 +6,11 @@ from typing import Literal
 import numpy as np
 
 from fitbook.arrays import Array
+from fitbook.dataset.blueprint import Blueprint
 from fitbook.dataset.resamples import Resample, random_folds
 from fitbook.dataset.sheet import Cells
 from fitbook.dataset.spelling import find_level, label_value
+from fitbook.dataset.timeline import Timeline
 from fitbook.errors import Note
 from fitbook.spec.terms import Term
 from fitbook.words import match, quoted, significant, suggest
@@ -44,7 +46,10 @@ class Feature:
 
 @dataclass(frozen=True)
 class ColumnAccount:
-    """One column of the file, over the rows used and before any filling."""
+    """One column of the file, over the rows used and before any filling.
+
+    A date that is a feature has an account for each of its parts instead.
+    """
 
     name: str
     role: Literal["number", "category", "left_out"]
@@ -67,10 +72,14 @@ class Dataset:
     values: Array  # Rows by features, with NaN for a gap.
     truth: Array  # Positions in `labels`.
     rows: Array  # Row numbers in the file.
+    from_test_file: Array  # Which rows are numbered in `[split] test_file`.
+    id_column: str | None
+    ids: Array | None  # Each row's name, as text.
+    time: Timeline | None  # If the split is by time.
     groups: Array | None
     grouping: str | None  # What they are, such as "rows with the same patient".
     train: Array  # Positions of the training rows,
-    test: Array  # and of the test rows.
+    test: Array  # and of the test rows. Rows in a gap of time are in neither.
     folds: tuple[Resample, ...]  # Of the training rows, repeat by repeat.
     inputs: dict[str, tuple[int, ...]]  # The features of each model.
     terms: dict[str, list[Term]]  # For the models that give terms.
@@ -78,9 +87,12 @@ class Dataset:
     rows_read: int
     dropped: dict[str, int]  # Rows, by the column in which they had a gap.
     notes: tuple[Note, ...]
+    blueprint: Blueprint
 
     def inner_folds(self, train: Array, folds: int, seed: int) -> list[Resample]:
         """Folds within some training rows, for tuning. Empty if the rows allow none."""
+        if self.time:
+            return self.time.forward_folds(train, self.truth, folds)
         return random_folds(train, self.truth, self.groups, folds, seed)
 
     def place(self, name: str) -> int | None:

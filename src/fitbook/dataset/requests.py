@@ -1,7 +1,9 @@
 """The columns that a spec names, matched to the file's."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fitbook.dataset.dates import is_date_format
 from fitbook.errors import Key, Problem, SpecError
 from fitbook.spec.models import Baseline, Regression
 from fitbook.spec.schema import Column, Spec
@@ -14,6 +16,8 @@ class Requests:
     """Every name here is spelt as the file spells it."""
 
     target: str
+    id: str | None
+    time: str | None
     group: str | None
     settings: dict[str, Column]
     shared: list[str] | None  # The top-level features, if the spec lists them.
@@ -69,8 +73,36 @@ def match_requests(spec: Spec, names: list[str], source: str) -> Requests:
     group = find(spec.split.group, ("split", "group")) if spec.split.group else None
     if group and group == target:
         problems.append(Problem(("split", "group"), "cannot be the target."))
+    time = find(spec.split.time, ("split", "time")) if spec.split.time is not None else None
+    if time and time == target:
+        problems.append(Problem(("split", "time"), "cannot be the target."))
+    id_column = find(spec.id, ("id",)) if spec.id is not None else None
+    if id_column and id_column == target:
+        problems.append(Problem(("id",), "cannot be the target."))
+    if id_column and id_column == group:
+        message = "cannot be the group too: an id names one row, and a group several. Keep one."
+        problems.append(Problem(("id",), message))
+    if id_column in named_at:
+        message = f"cannot include the id, {quoted(id_column)}, which is never a feature."
+        problems.append(Problem(named_at[id_column], message))
+    for name, setting in spec.columns.items():
+        problems += _conflicts(setting, ("columns", name))
     if problems or target is None:
         raise SpecError(*problems)
     settings = {column: spec.columns[name] for column, name in keys.items()}
     settings_at: dict[str, Key] = {column: ("columns", name) for column, name in keys.items()}
-    return Requests(target, group, settings, shared, own, terms, named_at, settings_at)
+    return Requests(
+        target, id_column, time, group, settings, shared, own, terms, named_at, settings_at
+    )
+
+
+def _conflicts(setting: Column, key: Key) -> Iterator[Problem]:
+    if setting.encoding and setting.type in ("number", "date"):
+        yield Problem(
+            (*key, "encoding"), f"is for categories, not for a {setting.type}. Remove it."
+        )
+    if setting.format is not None and setting.type in ("number", "category"):
+        yield Problem((*key, "format"), f"is for dates, not for a {setting.type}. Remove it.")
+    elif setting.format is not None and not is_date_format(setting.format):
+        message = 'should give the year in strftime codes, as "%d/%m/%Y" and "%b %y" do.'
+        yield Problem((*key, "format"), message)

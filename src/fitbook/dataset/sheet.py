@@ -27,7 +27,12 @@ class Text:
     @staticmethod
     def of(cells: Any) -> "Text":
         codes, values = pd.factorize(cells)
-        return Text(codes, values.tolist()).renamed([cell_text(v) for v in values.tolist()])
+        found = values.tolist()
+        if isinstance(values.dtype, pd.StringDtype):  # It may hold a million identifiers.
+            names = list(map(str.strip, found))
+            if names == found and all(names):
+                return Text(codes, names)
+        return Text(codes, found).renamed([cell_text(value) for value in found])
 
     def renamed(self, names: Sequence[str]) -> "Text":
         """Each value under a new name. Equal names merge, and "" is a gap."""
@@ -75,6 +80,7 @@ class Sheet:
     columns: list[Cells]
     rows: Array  # Each row's number, as a spreadsheet shows it.
     decimal: str | None = "."  # How to read 1.234 and 1,234. None if the file does not show.
+    separator: str | None = None  # Of delimited text.
     na_among_numbers: bool = False
     na_is_bare: bool = False  # Text is quoted and NA is not, as R writes a gap.
     gap_numbers: tuple[float, ...] = ()  # Such as -999.
@@ -83,6 +89,15 @@ class Sheet:
 
     def column(self, name: str) -> Cells:
         return self.columns[self.names.index(name)]
+
+    def refusal(self, name: str, cells: Text, faulty: Array, fault: str, mend: str) -> InputError:
+        """The error for the first row whose value is faulty. `faulty` has a flag for each value."""
+        index = np.argmax(np.append(faulty, False)[cells.codes])
+        value = cells.values[cells.codes[index]]
+        return InputError(
+            f"{self.source}: row {self.rows[index]} of {quoted(name)} holds {quoted(value)}, "
+            f"{fault}.\n  {mend}"
+        )
 
     def __getitem__(self, rows: Array) -> "Sheet":
         return replace(self, columns=[cells[rows] for cells in self.columns], rows=self.rows[rows])
@@ -110,8 +125,12 @@ def no_header(source: str, target: str, rows: Iterable[Sequence[str]]) -> InputE
     return SpecError(Problem(("target",), message))
 
 
+def tidy_name(cell: str) -> str:
+    return " ".join(cell.replace("\ufeff", "").split())
+
+
 def checked_names(source: str, cells: Iterable[str]) -> list[str]:
-    names = [" ".join(cell.replace("\ufeff", "").split()) for cell in cells]
+    names = [tidy_name(cell) for cell in cells]
     if len(names) > limits.COLUMNS:
         raise InputError(f"{source}: has {len(names):,} columns; the limit is {limits.COLUMNS:,}.")
     if twice := [name for name, times in Counter(names).items() if name and times > 1]:

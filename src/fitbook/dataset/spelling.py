@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
         cells = _settle_na(name, cells, sheet, notes)
     values = [label_value(value) for value in cells.values]
     numeric = None not in values
-    keys = values if numeric else [_spelling(value) for value in cells.values]
+    keys = values if numeric else [plain_spelling(value) for value in cells.values]
     counts, spellings = cells.counts(), defaultdict(list)
     for place in np.argsort(-counts, kind="stable"):
         spellings[keys[place]].append(place)
@@ -83,20 +84,28 @@ def find_level(wanted: str, levels: list[str] | tuple[str, ...]) -> int | None:
     return place
 
 
-def _spelling(value: str) -> str:
+def plain_spelling(value: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", value).casefold().split())
 
 
-def _settle_na(name: str, cells: Text, sheet: Sheet, notes: list[Note]) -> Text:
+def na_is_gap(others: Collection[str], sheet: Sheet) -> bool:
     """NA is a level, such as a region, unless the file shows that it writes gaps that way."""
+    if sheet.na_is_bare or all(label_value(value) is not None for value in others):
+        return True
+    return sheet.na_among_numbers and not _are_codes(others)
+
+
+def _are_codes(values: Collection[str]) -> bool:
+    return all(re.fullmatch("[A-Z]{2,5}", v) and v.lower() not in CASELESS for v in values)
+
+
+def _settle_na(name: str, cells: Text, sheet: Sheet, notes: list[Note]) -> Text:
     others = [value for value in cells.values if value != "NA"]
-    among_codes = all(re.fullmatch("[A-Z]{2,5}", v) and v.lower() not in CASELESS for v in others)
-    among_numbers = all(label_value(value) is not None for value in others)
     rows = count(cells.counts()[cells.values.index("NA")], "row")
-    if among_numbers or sheet.na_is_bare or (sheet.na_among_numbers and not among_codes):
+    if na_is_gap(others, sheet):
         notes.append(Note("na-missing", f"{name}: read NA as missing ({rows})."))
         return cells.renamed(["" if value == "NA" else value for value in cells.values])
-    if not among_codes:
+    if not _are_codes(others):
         mend = 'If it means missing, add under [read]: missing = ["NA"]'
         notes.append(Note("na-level", f"{name}: kept NA as a value of its own ({rows}). {mend}"))
     return cells

@@ -88,13 +88,18 @@ def tunes_threshold(spec: Spec, model: Model) -> bool:
     return spec.decision.threshold == "tuned"
 
 
-def count_fits(spec: Spec) -> int:
-    """How many times an estimator is fitted for the scores."""
+def count_fits(spec: Spec, folds: int | None = None) -> int:
+    """How many times an estimator is fitted for the scores.
+
+    Only the data can tell the `folds` of one repeat of "loo". Until it does, they count as none.
+    """
     split, total = spec.split, 0
+    if folds is None:
+        folds = 0 if split.folds == "loo" else split.folds
     for model in spec.models.values():
         candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
         inner = max(candidates, tunes_threshold(spec, model)) * split.inner_folds
-        total += (1 + split.folds * split.repeats) * (1 + inner)
+        total += (1 + folds * split.repeats) * (1 + inner)
     return total
 
 
@@ -104,9 +109,27 @@ def _no_metric(name: str) -> str:
 
 def _split(spec: Spec) -> Iterator[Problem]:
     split = spec.split
-    ways = [way for way in ("test", "test_last", "test_file") if way in split.model_fields_set]
+    given = split.model_fields_set
+    ways = [way for way in ("test", "test_last", "test_file", "test_from") if way in given]
     if len(ways) > 1:
         yield Problem(("split", ways[1]), f"cannot stand beside {ways[0]}. Keep one of them.")
+    if split.time:
+        for way in ("test_last", "test_file"):
+            if way in given:
+                yield Problem(("split", way), "cannot stand beside time. Keep one of them.")
+        if split.repeats > 1:
+            message = "cannot stand beside time, whose folds are the same every time. Remove it."
+            yield Problem(("split", "repeats"), message)
+        if split.folds == "loo":
+            message = 'cannot be "loo" beside time, as it would learn from later rows.'
+            yield Problem(("split", "folds"), f"{message} Set folds = 5.")
+    else:
+        for name in ("test_from", "gap"):
+            if getattr(split, name) is not None:
+                yield Problem(("split", name), 'needs a column of times. Add time = "COLUMN".')
+        if split.folds == "loo" and split.repeats > 1:
+            message = 'cannot stand beside folds = "loo", which are the same every time. Remove it.'
+            yield Problem(("split", "repeats"), message)
     if split.folds == 1:
         yield Problem(("split", "folds"), "should be 2 or more, or 0 for none.")
     if split.repeats > 1 and not split.folds:

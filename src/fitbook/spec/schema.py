@@ -1,9 +1,10 @@
 """The keys of a spec."""
 
+import datetime
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, SerializeAsAny
+from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from fitbook.spec.base import Label, Settings, expecting, setting
 from fitbook.spec.metrics import METRICS, Metric
@@ -11,6 +12,7 @@ from fitbook.spec.models import Model
 from fitbook.spec.views import View
 
 Format = Literal["html", "pdf", "json"]
+GAP_PATTERN = r"^(\d{1,4}) ?([hdwmy])$"
 
 
 class Read(Settings):
@@ -34,7 +36,15 @@ class Column(Settings):
     """How to treat one column."""
 
     label: str | None = setting(None, "The name shown in the report.")
-    type: Literal["number", "category"] | None = setting(None, "Default: from the values.")
+    type: Literal["number", "category", "date"] | None = setting(
+        None, "Default: from the values. A date gives elapsed days, month and weekday."
+    )
+    format: str | None = setting(
+        None, 'How its dates are written, such as `"%d/%m/%Y"`. Default: from the values.'
+    )
+    encoding: Literal["target"] | None = setting(
+        None, "For a category of many levels: use each level's share of the classes."
+    )
     reference: Label | None = setting(None, "The level that the others are compared with.")
     missing: Annotated[
         Literal["median", "mean", "most_common", "drop_rows", "own_category", "keep"]
@@ -46,12 +56,21 @@ class Column(Settings):
     ] = setting(None, "What to do with gaps. Default: the training median or commonest level.")
     flag_missing: bool = setting(False, "Add a 0/1 column that marks the gaps.")
 
+    @property
+    def is_declared(self) -> bool:
+        """Whether the spec says what kind of feature the column is."""
+        return bool(self.type or self.encoding) or self.reference is not None
+
 
 class Bins(Settings):
     """Turns a numeric target into classes."""
 
     cuts: list[float] = setting(..., "Rising cut points. A value at a cut goes up.", min_length=1)
     labels: list[Label] | None = setting(None, "One name more than there are cuts.")
+
+
+def _date_as_text(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, datetime.date) else value
 
 
 class Split(Settings):
@@ -61,7 +80,21 @@ class Split(Settings):
     test_last: int | None = setting(None, "Hold out this many rows from the end instead.", ge=1)
     time: str | None = None
     test_file: str | None = setting(None, "Hold out the rows of this file instead.")
-    folds: int = setting(5, "Stratified folds of the training rows. 0 for none.", ge=0)
+    time: str | None = setting(
+        None, "A column of dates or numbers. The latest rows test, and folds run forward."
+    )
+    test_from: Annotated[
+        float | str | None, BeforeValidator(_date_as_text), expecting("a date or a number")
+    ] = setting(None, "The time at which the test rows start. Default: the latest `test` share.")
+    gap: Annotated[
+        Annotated[float, Field(ge=0)] | Annotated[str, Field(pattern=GAP_PATTERN)] | None,
+        expecting('a number, or a length of time such as "12h", "30d", "2w", "3m" or "1y"'),
+    ] = setting(
+        None, 'Time left out before held-out rows: `"12h"`, `"30d"`, `"2w"`, `"3m"` or a number.'
+    )
+    folds: Annotated[
+        Annotated[int, Field(ge=0)] | Literal["loo"], expecting('a whole number from 0, or "loo"')
+    ] = setting(5, 'Folds of the training rows. 0 for none; `"loo"` leaves out one at a time.')
     repeats: int = setting(1, "Times to draw the folds afresh.", ge=1)
     group: Annotated[str | Literal[False] | None, expecting("a column's name, or false")] = setting(
         None,
@@ -71,7 +104,7 @@ class Split(Settings):
     @property
     def is_picked(self) -> bool:
         """Whether the user chose the test rows, rather than leaving them to chance."""
-        return bool(self.test_last or self.test_file)
+        return bool(self.test_last or self.test_file or self.time)
 
     @property
     def has_test(self) -> bool:
@@ -80,7 +113,7 @@ class Split(Settings):
     @property
     def inner_folds(self) -> int:
         """The folds that choose a setting or a threshold. Leave-one-out would cost too much."""
-        return min(self.folds, 10) or 5
+        return 10 if self.folds == "loo" else min(self.folds, 10) or 5
 
 
 class Costs(Settings):
@@ -114,6 +147,7 @@ class Spec(Settings):
 
     data: str = setting(..., "CSV, TSV, Excel or Parquet. Paths are relative to the spec.")
     target: Label = setting(..., "The column to predict.")
+    id: str | None = setting(None, "A column that names each row. It is never a feature.")
     features: list[str] | None = setting(None, "Default: every usable column.", min_length=1)
     classes: dict[Label, Label] = setting({}, "Names to show. Labels given one name are merged.")
     positive: Label | None = setting(None, "Default: 1, true or yes, or else the rarer class.")
