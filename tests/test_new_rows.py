@@ -220,6 +220,12 @@ def test_codes_match_as_text_or_as_numbers(tmp_path):
     assert forge(data, saved(tmp_path, "code\n007\n"), "code").values.tolist() == [[2]]
 
 
+def test_true_and_false_match_however_they_are_saved():
+    data = load(plants(80).assign(lit=[True, False] * 40))
+    for cells in (["TRUE", "false"], [1, 0]):
+        assert forge(data, pd.DataFrame({"lit": cells}), "lit").values.tolist() == [[1], [0]]
+
+
 def test_na_is_what_it_was_in_training(tmp_path):
     frame = plants(80).assign(region=["EU", "NA"] * 40, grade=["1", "2"] * 40)
     data = load(frame, columns={"grade": {"type": "category"}})
@@ -275,3 +281,10 @@ def test_polars_and_arrow_tables_read_as_pandas_does(kind):
 )
 def test_anything_else_is_not_a_table(table):
     assert "pandas or polars DataFrame or an Arrow table, not " in refused(as_pandas, table)
+
+
+@pytest.mark.parametrize("late", ["007", "TRUE", "1.50"])
+def test_text_that_turns_to_digits_late_in_a_large_file_stays_as_written(tmp_path, late):
+    data = load(plants(80).assign(tag=range(80)), id="tag", features=["height"])
+    path = saved(tmp_path, "tag,height\n" + "A1,20.5\n" * 100 + f"{late},20.5\n" * 1_200_000)
+    assert set(forge(data, path).ids) == {"A1", late}

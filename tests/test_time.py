@@ -170,6 +170,7 @@ def test_few_times_give_fewer_folds():
         ),
         (MONTHS, {"test_from": "2025-01-01"}, "no training rows"),
         (["2025-01-01", "2025-02-30"], {}, 'row 1 of "when" holds "2025-02-30"'),
+        (["2025-01-01", "Mon 01/07/2025"], {}, 'holds "Mon 01/07/2025"'),
         (["2025-01-01", "today"], {}, 'holds "today"'),
         (["13/01/2025", "01/13/2025"], {}, "not a date in the format"),
         (range(9), {"gap": "3d"}, "gap should be a number"),

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
+from fitbook.dataset.dates import Dates, read_dates
 from fitbook.dataset.ids import id_texts
 from fitbook.dataset.new_files import Layout, Wanted, read_new_sheet
-from fitbook.dataset.readers import NumberReader, Reader
+from fitbook.dataset.readers import DateReader, NumberReader, Reader
 from fitbook.errors import InputError, Note
 from fitbook.words import count
 
@@ -38,7 +40,7 @@ class Blueprint:
         readers = [self.readers[index] for index in features]
         wanted = Wanted(
             needed=list(dict.fromkeys(reader.column for reader in readers)),
-            optional=[self.id_column] if self.id_column else [],
+            ids=[self.id_column] if self.id_column else [],
             known=[reader.column for reader in self.readers],
             numeric=[
                 reader.column
@@ -48,11 +50,19 @@ class Blueprint:
         )
         sheet = read_new_sheet(source, self.layout, wanted)
         columns = dict(zip(sheet.names, sheet.columns, strict=True))
+
+        @cache  # Its parts share a column of dates.
+        def dates_of(name: str, form: str | None) -> Dates:
+            return read_dates(name, columns[name], sheet, form)
+
         values = np.empty((len(sheet.rows), len(readers)), order="F")
         notes, faults = list(sheet.notes), []
         for index, reader in enumerate(readers):
             try:
-                values[:, index] = reader.read(columns[reader.column], sheet, notes)
+                if isinstance(reader, DateReader):
+                    values[:, index] = reader.read(dates_of(reader.column, reader.format), notes)
+                else:
+                    values[:, index] = reader.read(columns[reader.column], sheet, notes)
             except InputError as error:
                 faults.append(str(error))
                 continue

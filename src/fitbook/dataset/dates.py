@@ -20,6 +20,7 @@ WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 _ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)$"
 _ALL_DIGITS = r"\d\d?([-/.])\d\d?[-/.](\d{4}|\d\d)\b"
+_MONTH = f"(?:{'|'.join(MONTHS)})"
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 _PLAIN_FORMATS = ("%m/%Y", "%m-%Y", "%m.%Y", "%b-%y", "%d-%b-%y", "%d %b %y", "%d%b%y")
 
@@ -121,11 +122,9 @@ def _parse(texts: pd.Series, form: str | None) -> Array:
     _fill(seconds, texts, "ISO8601", where=r"\d{4}")
     for plain in _PLAIN_FORMATS:
         _fill(seconds, texts, plain)
-    # pandas' free parser guesses what is not written. A word and a whole year leave it no room.
-    _fill(
-        seconds, texts, "mixed", where=r"(?i).*(?:[a-z]{3}.*\d{4}|\d{4}.*[a-z]{3})", but=_ALL_DIGITS
-    )
-    quarters = texts.str.fullmatch(r"\d{4}[- ]?Q[1-4]").to_numpy()
+    # pandas' free parser guesses what is not written. A month's name and a year leave it no room.
+    _fill(seconds, texts, "mixed", where=rf"(?i).*(?:{_MONTH}.*\d{{4}}|\d{{4}}.*{_MONTH})")
+    quarters = texts.str.fullmatch(r"[12]\d{3}[- ]?Q[1-4]").to_numpy()
     if quarters.any():
         periods = pd.PeriodIndex(texts[quarters].str.replace(" ", ""), freq="Q")
         seconds[quarters] = _seconds(periods.start_time)
@@ -141,13 +140,11 @@ def _in_format(texts: pd.Series, form: str) -> Array:
     return seconds
 
 
-def _fill(seconds: Array, texts: pd.Series, form: str, where: str = r".*\d", but: str = "") -> None:
-    """Read the texts that are still unread and that start like `where`, but not like `but`."""
+def _fill(seconds: Array, texts: pd.Series, form: str, where: str = r".*\d") -> None:
+    """Read the texts that are still unread and that start like `where`."""
     indices = np.flatnonzero(np.isnan(seconds))
     if len(indices):  # The digit in the default keeps pandas from reading "now" and "today".
         indices = indices[texts.iloc[indices].str.match(where).to_numpy()]
-    if len(indices) and but:
-        indices = indices[~texts.iloc[indices].str.match(but).to_numpy()]
     if len(indices):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

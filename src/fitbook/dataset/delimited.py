@@ -29,6 +29,7 @@ from fitbook.words import count, loose
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 SAMPLE_CELLS = 6000
+_WORD = re.compile(r"(?!true|false|inf|nan)[^\W\d]", re.IGNORECASE)
 csv.field_size_limit(2**31 - 1)
 
 
@@ -113,7 +114,11 @@ def open_table(source: str, content: bytes, path: Path | None, read: Read, found
 
 
 def parse_table(
-    table: Table, decimal: str | None, as_text: Collection[str], unread: Collection[int] = ()
+    table: Table,
+    decimal: str | None,
+    as_text: Collection[str],
+    unread: Collection[int] = (),
+    ids: Collection[int] = (),
 ) -> Sheet:
     """Every row. The columns at the indices in `unread` show only where their gaps are."""
     body = table.body
@@ -122,14 +127,22 @@ def parse_table(
         for place, (name, cells) in enumerate(zip(table.names, table.sample, strict=False))
         if loose(name) not in as_text and _is_plain(cells, decimal)
     ]
-    columns = _parse(body, len(table.names), plain, decimal, unread)
-    size = len(columns[0].codes if isinstance(columns[0], Text) else columns[0])
+    wordy = [place for place, cells in enumerate(table.sample) if _has_word(cells)]
+    frame = _parse(body, len(table.names), plain, wordy, decimal, unread)
+    columns: list[Cells] = []
+    for place, cells in frame.items():
+        if cells.dtype.kind in "iuf":
+            columns.append(cells.to_numpy(float))
+        elif place in unread:
+            columns.append(np.where(cells.isna(), np.nan, 0.0))
+        else:
+            columns.append(Text.of_names(cells) if place in ids else Text.of(cells))
     message = f"Skipped {count(table.skipped, 'line')} above the header of {body.source}."
     return Sheet(
         body.source,
         table.names,
         columns,
-        rows=np.arange(size) + body.first_row,
+        rows=np.arange(len(frame)) + body.first_row,
         decimal=decimal,
         separator=body.separator,
         na_among_numbers=any("NA" in table.sample[place] for place in plain),
@@ -184,6 +197,10 @@ def _is_plain(cells: list[str], decimal: str | None) -> bool:
     return bool(known) and all(map(PLAIN[decimal or "."].fullmatch, known))
 
 
+def _has_word(cells: list[str]) -> bool:
+    return any(_WORD.match(cell) and cell not in NUMBER_GAP_MARKS for cell in cells[:50])
+
+
 def _quotes_all_text(body: _Body) -> bool:
     head = body.stream().read(20_000).rpartition(b"\n")[0].decode(errors="ignore")
     bare = re.split(f"[\n{re.escape(body.separator)}]", re.sub(r'"[^"]*"', "", head))
@@ -192,15 +209,21 @@ def _quotes_all_text(body: _Body) -> bool:
 
 
 def _parse(
-    body: _Body, width: int, plain: list[int], decimal: str | None, unread: Collection[int]
-) -> list[Cells]:
+    body: _Body,
+    width: int,
+    plain: list[int],
+    wordy: list[int],
+    decimal: str | None,
+    unread: Collection[int],
+) -> pd.DataFrame:
+    """The `plain` columns as numbers, if they turn out to be, and the others as text."""
     has_quotes = body.content.find(b'"', body.start) >= 0
     above = body.content[: body.start]
     # Skipping spaces slows the parser by a third. Without quotes, cells can be stripped later.
     is_spaced = has_quotes or f"{body.separator} ".encode() in body.stream().read(100_000)
     by_path = body.path if b'"' not in above or above.count(b"\n") == 1 else None
 
-    def parse(numbers: list[int], **options: Any) -> pd.DataFrame:
+    def parse(numbers: list[int], words: list[int], **options: Any) -> pd.DataFrame:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("error", pd.errors.ParserWarning)
@@ -212,7 +235,8 @@ def _parse(
                 sep=r"\s+" if body.separator == " " else body.separator,
                 names=range(width),
                 index_col=False,
-                dtype={place: str for place in range(width) if place not in numbers},
+                # pandas is five times as quick when it finds out for itself that words are text.
+                dtype=dict.fromkeys(set(range(width)) - {*numbers, *words}, str),
                 keep_default_na=False,
                 na_values={p: NUMBER_GAP_MARKS if p in numbers else [""] for p in range(width)},
                 decimal=decimal or ".",
@@ -222,11 +246,11 @@ def _parse(
             )
 
     try:
-        frame = parse(plain)
+        frame = parse(plain, wordy)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         _refuse_ragged_rows(body, width)
         try:  # The surplus cells are all empty.
-            frame = parse(plain, usecols=range(width))
+            frame = parse(plain, wordy, usecols=range(width))
         except ValueError as error:
             raise InputError(f"{body.source}: cannot be read as a table: {error}") from None
     # pandas pads a short row and lets an open quote swallow lines. Look only if either may be so.
@@ -237,18 +261,13 @@ def _parse(
     ):
         _refuse_ragged_rows(body, width)
 
-    late_text = [p for p in plain if p not in unread and frame[p].dtype.kind not in "iuf"]
-    if late_text:
-        frame[late_text] = parse([], usecols=late_text)
-    columns: list[Cells] = []
-    for place in range(width):
-        if frame[place].dtype.kind in "iuf":
-            columns.append(frame[place].to_numpy(float))
-        elif place in unread:
-            columns.append(np.where(frame[place].isna(), np.nan, 0.0))
-        else:
-            columns.append(Text.of(frame[place]))
-    return columns
+    late_text = [place for place in plain if frame[place].dtype.kind not in "iuf"]
+    mixed = [
+        p for p in range(width) if p in wordy and pd.api.types.infer_dtype(frame[p]) != "string"
+    ]
+    if again := sorted({*late_text, *mixed} - set(unread)):
+        frame[again] = parse([], [], usecols=again)
+    return frame
 
 
 def _refuse_ragged_rows(body: _Body, width: int) -> None:

@@ -216,7 +216,12 @@ def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def from_frame(
-    source: str, frame: pd.DataFrame, read: Read, as_text: Collection[str] = (), first_row: int = 1
+    source: str,
+    frame: pd.DataFrame,
+    read: Read,
+    as_text: Collection[str] = (),
+    first_row: int = 1,
+    ids: Collection[str] = (),
 ) -> Sheet:
     frame = with_named_index(frame)
     names = checked_names(source, map(cell_text, frame.columns))
@@ -228,6 +233,8 @@ def from_frame(
             columns.append(Text.of(column))
         elif column.dtype.kind in "iuf":
             columns.append(column.to_numpy(float, na_value=np.nan))
+        elif name in ids:
+            columns.append(Text.of_names(column))
         else:
             nested = column.dtype == object and any(map(pd.api.types.is_list_like, column))
             columns.append(Text.of(column.map(str, na_action="ignore") if nested else column))

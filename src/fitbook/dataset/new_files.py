@@ -64,20 +64,20 @@ class Wanted:
     """Columns, as the training data spells them."""
 
     needed: list[str]
-    optional: list[str]
+    ids: list[str]  # The id, if there is one. New rows may lack it.
     known: list[str]  # Every feature's. They show which line is the header.
     numeric: list[str]  # Those that show the decimal mark. All others are read as text.
 
     @cached_property
     def _loose_names(self) -> set[str]:
-        return {loose(name) for name in (*self.known, *self.optional)}
+        return {loose(name) for name in (*self.known, *self.ids)}
 
     def named_in(self, cells: Iterable[str]) -> int:
         return len(self._loose_names.intersection(map(loose, cells)))
 
     def find(self, source: str, names: list[str]) -> dict[str, int]:
         """The index of each column to read. Raises `InputError` if a needed one is not there."""
-        found = {name: match(name, names) for name in (*self.needed, *self.optional)}
+        found = {name: match(name, names) for name in (*self.needed, *self.ids)}
         if lacking := [name for name in self.needed if found[name] is None]:
             offer = f"Its columns are {listing(map(quoted, names))}." if names else "It has none."
             raise InputError(
@@ -124,8 +124,9 @@ def _from_frame(source: str, frame: pd.DataFrame, layout: Layout, wanted: Wanted
     frame = with_named_index(frame)
     found = wanted.find(source, [tidy_name(cell_text(name)) for name in frame.columns])
     columns = frame.iloc[:, list(found.values())].reset_index(drop=True)
-    sheet = from_frame(source, columns, Read(decimal="."), wanted.as_text())
-    sheet = with_gaps(replace(sheet, names=list(found)), layout.read)
+    columns.columns = list(found)
+    sheet = from_frame(source, columns, Read(decimal="."), wanted.as_text(), ids=wanted.ids)
+    sheet = with_gaps(sheet, layout.read)
     return _with_decimal(sheet, layout, wanted)
 
 
@@ -148,8 +149,10 @@ def _read_delimited(path: Path, layout: Layout, wanted: Wanted) -> Sheet:
     pairs = zip(table.names, table.sample, strict=False)
     texts = [text for name, cells in pairs if loose(name) in numeric for text in cells]
     decimal = decimal_mark(texts, layout.usual_decimal(header.separator))
-    unread = set(range(len(table.names))) - set(wanted.find(path.name, table.names).values())
-    return parse_table(table, decimal, wanted.as_text(), unread)
+    found = wanted.find(path.name, table.names)
+    unread = set(range(len(table.names))) - set(found.values())
+    ids = [found[name] for name in wanted.ids if name in found]
+    return parse_table(table, decimal, wanted.as_text(), unread, ids)
 
 
 def _find_header(

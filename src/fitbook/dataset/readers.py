@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from fitbook.arrays import Array
-from fitbook.dataset.dates import DAY, MONTHS, WEEKDAYS, as_datetimes, read_dates
+from fitbook.dataset.dates import DAY, MONTHS, WEEKDAYS, Dates, as_datetimes
 from fitbook.dataset.numbers import (
     NUMBER_GAP_MARKS,
     OTHER_MARK,
@@ -142,7 +142,7 @@ class CategoryReader:
                 codes[index] = np.nan if is_gap else UNSEEN
             elif len(meanings[meaning]) == 1:
                 (codes[index],) = meanings[meaning]
-                if isinstance(meaning, str) and meaning not in ("true", "false"):
+                if isinstance(meaning, str):
                     respelt.append(index)
         if respelt:
             rows = count(column.counts()[respelt].sum(), "row")
@@ -162,8 +162,7 @@ class DateReader:
     high: float
     seen: tuple[int, ...] = ()  # The months or weekdays that are levels.
 
-    def read(self, cells: Cells, sheet: Sheet, notes: list[Note]) -> Array:
-        dates = read_dates(self.column, cells, sheet, self.format)
+    def read(self, dates: Dates, notes: list[Note]) -> Array:
         notes += dates.notes
         values = self.code(dates.clock)
         if self.part == "days":
@@ -232,7 +231,8 @@ def _meaning(text: str) -> float | str:
     number = label_value(text)
     if number is not None and abs(number) < 2**53:
         return number
-    return plain_spelling(text.removesuffix("T00:00:00"))
+    spelling = plain_spelling(text.removesuffix("T00:00:00"))
+    return {"false": 0.0, "true": 1.0}.get(spelling, spelling)
 
 
 def _far_outside(values: Array, low: float, high: float) -> Array:

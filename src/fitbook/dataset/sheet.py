@@ -27,12 +27,25 @@ class Text:
     @staticmethod
     def of(cells: Any) -> "Text":
         codes, values = pd.factorize(cells)
+        if isinstance(values, pd.DatetimeIndex) and not values.tz:
+            seconds = values.to_numpy("datetime64[s]")
+            if (seconds == values.to_numpy()).all():  # The same text, without a million objects.
+                return Text(codes, np.datetime_as_string(seconds).tolist())
         found = values.tolist()
         if isinstance(values.dtype, pd.StringDtype):  # It may hold a million identifiers.
             names = list(map(str.strip, found))
             if names == found and all(names):
                 return Text(codes, names)
         return Text(codes, found).renamed([cell_text(value) for value in found])
+
+    @staticmethod
+    def of_names(cells: pd.Series) -> "Text":
+        """As `of`, but quicker for identifiers: equal values are not looked for, and may repeat."""
+        if not isinstance(cells.dtype, pd.StringDtype):
+            return Text.of(cells)
+        names = cells.str.strip().fillna("")
+        is_known = (names != "").to_numpy(bool)
+        return Text(np.where(is_known, is_known.cumsum() - 1, -1), names[is_known].tolist())
 
     def renamed(self, names: Sequence[str]) -> "Text":
         """Each value under a new name. Equal names merge, and "" is a gap."""

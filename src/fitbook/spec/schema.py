@@ -4,7 +4,7 @@ import datetime
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, SerializeAsAny
+from pydantic import BeforeValidator, Field, NonNegativeInt, SerializeAsAny, TypeAdapter
 
 from fitbook.spec.base import Label, Settings, expecting, setting
 from fitbook.spec.metrics import METRICS, Metric
@@ -73,6 +73,15 @@ def _date_as_text(value: Any) -> Any:
     return value.isoformat() if isinstance(value, datetime.date) else value
 
 
+def _one_message_for_folds(value: Any) -> Any:
+    """Anything but a word gets the message for a number, which says to unquote "5"."""
+    if value == "loo":
+        return value
+    if isinstance(value, str) and not value.isdigit():
+        raise ValueError('should be a whole number or "loo"')
+    return TypeAdapter(NonNegativeInt).validate_python(value, strict=True)
+
+
 class Split(Settings):
     """Which rows train and which test."""
 
@@ -93,7 +102,7 @@ class Split(Settings):
         None, 'Time left out before held-out rows: `"12h"`, `"30d"`, `"2w"`, `"3m"` or a number.'
     )
     folds: Annotated[
-        Annotated[int, Field(ge=0)] | Literal["loo"], expecting('a whole number from 0, or "loo"')
+        Annotated[int, Field(ge=0)] | Literal["loo"], BeforeValidator(_one_message_for_folds)
     ] = setting(5, 'Folds of the training rows. 0 for none; `"loo"` leaves out one at a time.')
     repeats: int = setting(1, "Times to draw the folds afresh.", ge=1)
     group: Annotated[str | Literal[False] | None, expecting("a column's name, or false")] = setting(
