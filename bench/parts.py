@@ -35,7 +35,7 @@ def fit_kind(frame, kind):
 if __name__ == "__main__":
     frames = [table(*shape, seed=2) for shape in SHAPES.values()]
     print(f"| Seconds | {' | '.join(SHAPES)} |\n|---|{'--:|' * len(SHAPES)}")
-    for kind in KINDS:
+    for kind in (each for each in KINDS if each != "predictions"):
         fit_kind(frames[0], kind)  # Imports are not what is being timed.
         print(
             f"| `{kind}` | {' | '.join(seconds(fit_kind, each, kind) for each in frames)} |",

@@ -61,8 +61,8 @@ def test_an_estimator_passes_scikit_learns_checks(estimator):
 
 def test_every_kind_is_a_pipeline_of_checked_steps_with_the_output_that_it_declares():
     report, checked = fit(plants(), EVERY_KIND), set(map(type, OWN))
-    for kind in KINDS:
-        model = report._findings.runs[kind].final.pipeline
+    for kind in EVERY_KIND:
+        model = report.model(kind)
         assert isinstance(model, Pipeline)
         assert model[-1].output_ == KINDS[kind].output
         classifier = type(model[-1].estimator_)

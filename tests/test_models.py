@@ -25,7 +25,7 @@ QUICK = {
         "params": {"n_estimators": 15},
     },
 }
-EVERY_KIND = {kind: QUICK.get(kind, {}) for kind in KINDS}
+EVERY_KIND = {kind: QUICK.get(kind, {}) for kind in KINDS if kind != "predictions"}
 CLASSES = [("a", "b"), ("a", "b", "c")]
 
 
@@ -36,7 +36,7 @@ def gappy(classes, rows=240):
 
 
 @pytest.mark.parametrize("classes", CLASSES, ids=len)
-@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"baseline"}))
+@pytest.mark.parametrize("kind", sorted(EVERY_KIND.keys() - {"baseline"}))
 def test_a_kind_learns_from_mixed_gappy_data_and_repeats_itself(kind, classes):
     spec = {"columns": {"moisture": {"missing": "keep"}}, "split": {"test": 0.4, "folds": 2}}
     report = fit(gappy(classes), {kind: EVERY_KIND[kind]}, **spec)

@@ -3,10 +3,10 @@
 # Importing nothing until it is asked for lets the command take charge of Ctrl-C at once.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fitbook.api import Report, fit, load
+    from fitbook.api import Report, compare, fit, load
     from fitbook.errors import FitbookError, InputError
 
-__all__ = ["FitbookError", "InputError", "Report", "fit", "load"]
+__all__ = ["FitbookError", "InputError", "Report", "compare", "fit", "load"]
 
 
 def __getattr__(name: str) -> object:

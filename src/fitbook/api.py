@@ -1,6 +1,7 @@
 """The Python interface: load a spec, fit it, look at its views and write its report."""
 
 import os
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,38 +11,40 @@ import pandas as pd
 
 from fitbook.blocks import Block, Bullets, Figure, Table, Text
 from fitbook.build import build
+from fitbook.commands.compare import Request, comparison_project
 from fitbook.contents import dressed
+from fitbook.dataset.files import as_pandas
 from fitbook.errors import InputError
+from fitbook.evaluate.rows import prediction_tables
 from fitbook.findings import Findings
+from fitbook.fitting.fitted import Fitted
 from fitbook.lesson.outline import Slot
 from fitbook.pipeline import Options, Stages
+from fitbook.predict import choose_model, predict_rows, standalone_model, typed_labels
 from fitbook.project import Project, load_project
-from fitbook.results import prediction_tables, results
+from fitbook.results import results
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view
 
 SpecLike = str | os.PathLike[str] | Mapping[str, Any]
 
 
-def load(
-    spec: SpecLike, data: pd.DataFrame | None = None, *, allow: Collection[str] = ()
-) -> Project:
+def load(spec: SpecLike, data: Any = None, *, allow: Collection[str] = ()) -> Project:
     """Check a spec, given as a path or a dict. `data` takes the place of its data file.
 
+    It is a pandas or polars DataFrame, or an Arrow table.
     `allow` lists the packages, besides scikit-learn, from which it may import a classifier.
     """
-    if data is not None and not isinstance(data, pd.DataFrame):
-        raise InputError(f"data should be a pandas DataFrame, not a {type(data).__name__}.")
     return load_project(
         spec if isinstance(spec, Mapping) else Path(spec),
-        None if data is None else data.copy(),
+        None if data is None else as_pandas(data).copy(),
         [allow] if isinstance(allow, str) else allow,
     )
 
 
 def fit(
     spec: Project | SpecLike,
-    data: pd.DataFrame | None = None,
+    data: Any = None,
     *,
     cache: bool = True,
     jobs: int | None = None,
@@ -49,12 +52,47 @@ def fit(
 ) -> "Report":
     """Fit every model of a loaded spec, or of anything that `load` takes."""
     if isinstance(spec, Project) and data is not None:
-        raise InputError("This spec is already loaded. Give the DataFrame to load().")
+        raise InputError("This spec is already loaded. Give the table to load().")
     project = spec if isinstance(spec, Project) else load(spec, data)
     stages = Stages(project, Options(cache, jobs, dask))
     report = Report(stages, stages.findings)
     stages.cache.trim()
     return report
+
+
+def compare(
+    data: Any,
+    target: str,
+    *,
+    id: str | None = None,
+    models: str | Sequence[str] = (),
+    reference: str | None = None,
+    positive: Any = None,
+    metric: str | None = None,
+    margin: float | None = None,
+    group: str | None = None,
+    by: str | Sequence[str] = (),
+    values: str | Mapping[str, str] | None = None,
+    for_class: Mapping[str, Any] | None = None,
+    private: bool = False,
+) -> "Report":
+    """Compare the columns of predictions in a table or a file, as `fitbook compare` does."""
+    request = Request(
+        target=target,
+        id=id,
+        models=[models] if isinstance(models, str) else list(models),
+        reference=reference,
+        positive=positive,
+        metric=metric,
+        margin=margin,
+        group=group,
+        by=[by] if isinstance(by, str) else list(by),
+        values={"": values} if isinstance(values, str) else values or {},
+        for_class=for_class or {},
+        private=private,
+    )
+    table = Path(data) if isinstance(data, str | os.PathLike) else as_pandas(data).copy()
+    return fit(comparison_project(table, request))
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,6 +111,30 @@ class Report:
     def predictions(self) -> pd.DataFrame:
         """The contents of predictions.csv."""
         return pd.concat(prediction_tables(self._findings), ignore_index=True)
+
+    def model(self, name: str | None = None, *, refit: bool = False) -> Any:
+        """A scikit-learn `Pipeline` that takes a DataFrame. The default is the verdict's model.
+
+        It is the fit that was scored or, with `refit`, one that learns from every labelled row.
+        """
+        data = self._findings.data
+        labels = typed_labels(data, self._stages.project.frame)
+        return standalone_model(data, self._fitted(name, refit), labels)
+
+    def predict(self, data: Any, model: str | None = None, *, refit: bool = False) -> pd.DataFrame:
+        """What `fitbook predict` writes, for a table or a file. Its notes are warnings."""
+        dataset = self._findings.data
+        source = Path(data) if isinstance(data, str | os.PathLike) else as_pandas(data)
+        table, notes = predict_rows(dataset, self._fitted(model, refit), source)
+        for note in notes:
+            warnings.warn(note.message, stacklevel=2)
+        labels = typed_labels(dataset, self._stages.project.frame)
+        table["predicted"] = pd.Index(labels).take(table.predicted.cat.codes)
+        if isinstance(source, Path):
+            return table
+        if table.columns[0] in source:  # The ids keep their type, so that they can be merged on.
+            table[table.columns[0]] = source[table.columns[0]].array
+        return table.set_axis(source.index)
 
     def chart(self, view: str, number: int = 1, **settings: Any) -> Any:
         """The view's first figure, or a later one, as an Altair chart."""
@@ -105,6 +167,12 @@ class Report:
 
     def __repr__(self) -> str:
         return "\n".join(_words(self._blocks("summary", {})))
+
+    def _fitted(self, name: str | None, refit: bool) -> Fitted:
+        name, notes = choose_model(self._stages, name)
+        for note in notes:
+            warnings.warn(note.message, stacklevel=3)
+        return self._stages.refit(name) if refit else self._findings.runs[name].final
 
     def _blocks(self, show: str, settings: dict[str, Any]) -> list[Block]:
         stages, source = self._stages, Source(show)

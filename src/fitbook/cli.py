@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -34,6 +34,12 @@ Force = Annotated[
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier work.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="The most cores to fit on. Default: all.")]
+Formats = Annotated[str, typer.Option(help="Any of html,pdf,json. Default: the spec's, or html.")]
+OutFolder = Annotated[Path, typer.Option(help="Each report goes in a folder under this.")]
+
+
+def _column_option(about: str) -> Any:
+    return typer.Option(metavar="COLUMN", help=about)
 
 
 def say(message: str) -> None:
@@ -56,15 +62,20 @@ def _load(
     return [Stages(project, options) for project in load_projects(paths, allow or ())]
 
 
+def _formats(to: str) -> list[str]:
+    return to.lower().replace(",", " ").split()
+
+
+def _pairs(options: list[str] | None) -> dict[str, str]:
+    """Options written as NAME=VALUE. One that is only a VALUE goes under ""."""
+    return {name: value for name, _, value in (each.rpartition("=") for each in options or ())}
+
+
 @app.command()
 def build(
     specs: SpecFiles,
-    to: Annotated[
-        str, typer.Option(help="Any of html,pdf,json. Default: the spec's formats.")
-    ] = "",
-    out: Annotated[Path, typer.Option(help="Each report goes in a folder under this.")] = Path(
-        "reports"
-    ),
+    to: Formats = "",
+    out: OutFolder = Path("reports"),
     key: Annotated[bool, typer.Option("--key", help="Also write a lesson's answer key.")] = False,
     force: Force = False,
     no_cache: NoCache = False,
@@ -77,12 +88,92 @@ def build(
     """Fit the models and write the report."""
     from fitbook.build import build
 
-    formats = to.lower().replace(",", " ").split()
+    formats = _formats(to)
     projects = _load(specs, allow, no_cache, jobs, dask)
     if key and not any(each.project.spec.lesson for each in projects):
         raise InputError('--key needs a lesson. Add lesson = "FILE.md" to the spec.')
     while projects:  # Letting go of each frees its data.
         print(*build(projects.pop(0), out, formats, key=key, force=force), sep="\n", flush=True)
+
+
+@app.command()
+def compare(
+    file: Annotated[Path, typer.Argument(help="A table with the true class and predictions.")],
+    target: Annotated[str, _column_option("The true class.")],
+    id: Annotated[str | None, _column_option("Names each row.")] = None,
+    models: Annotated[
+        str, typer.Option(metavar="A,B", help="The columns to compare. Default: all that look so.")
+    ] = "",
+    reference: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model to beat.")
+    ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="The class that the columns are for.")
+    ] = None,
+    metric: Annotated[str | None, typer.Option(metavar="NAME", help="The deciding score.")] = None,
+    margin: Annotated[float | None, typer.Option(help="A difference too small to matter.")] = None,
+    group: Annotated[str | None, _column_option("Rows that share it are related.")] = None,
+    by: Annotated[list[str] | None, _column_option("Add scores by its subgroups.")] = None,
+    values: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[MODEL=]KIND",
+            help="probability, percent, score or label. Alone, it is for all beyond 0 to 1.",
+        ),
+    ] = None,
+    for_class: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODEL=LABEL", help="The class that one model's column is for."),
+    ] = None,
+    private: Annotated[bool, typer.Option("--private", help="Show no single row.")] = False,
+    to: Formats = "",
+    out: OutFolder = Path("reports"),
+    force: Force = False,
+    no_cache: NoCache = False,
+    jobs: Jobs = None,
+) -> None:
+    """Compare predictions that were made elsewhere. No spec is needed."""
+    from fitbook.build import build
+    from fitbook.commands.compare import Request, comparison_project
+    from fitbook.pipeline import Options, Stages
+
+    request = Request(
+        target=target,
+        id=id,
+        models=[name.strip() for name in models.split(",") if name.strip()],
+        reference=reference,
+        positive=positive,
+        metric=metric,
+        margin=margin,
+        group=group,
+        by=by or [],
+        values=_pairs(values),
+        for_class=_pairs(for_class),
+        private=private,
+    )
+    stages = Stages(comparison_project(file, request), Options(not no_cache, jobs, None, say))
+    print(*build(stages, out, _formats(to), force=force), sep="\n")
+
+
+@app.command()
+def predict(
+    spec: SpecFile,
+    new: Annotated[Path, typer.Argument(help="A file of new rows. They need no target.")],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the one that the verdict names.")
+    ] = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="Learn from all labelled rows, the test rows too.")
+    ] = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: print it.")] = None,
+    no_cache: NoCache = False,
+    jobs: Jobs = None,
+    allow: Allow = None,
+) -> None:
+    """Score new rows, and write a CSV of their classes and probabilities."""
+    from fitbook.commands.predict import write_predictions
+
+    write_predictions(_load([spec], allow, no_cache, jobs)[0], new, model, refit, out)
 
 
 @app.command()

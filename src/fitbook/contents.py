@@ -74,10 +74,10 @@ def _filled(stages: Stages, views: dict[Slot, list[Block]]) -> Contents:
 
 def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
     def predictions() -> bytes:
+        from fitbook.evaluate.rows import prediction_tables
         from fitbook.publish.tables import csv_bytes
-        from fitbook.results import prediction_tables
 
-        return csv_bytes(prediction_tables(stages.findings))
+        return csv_bytes(prediction_tables(stages.study))
 
     text = json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False)
     files = {"results.json": text.encode() + b"\n"}

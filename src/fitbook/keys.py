@@ -49,7 +49,7 @@ class Keys:
         settings = view.as_given(exclude=set(View.model_fields))
         return cache.digest(self.study(), view.show, settings, pictures)
 
-    def run(self, name: str, data: "Dataset") -> str:
+    def run(self, name: str, data: "Dataset", stage: str = "") -> str:
         """For one model's fits. Labels and the other models have no part in it."""
         spec, model = self.spec, self.spec.models[name]
         settings = spec.model_dump(
@@ -73,7 +73,9 @@ class Keys:
         table = [
             self.digests[key] for key in ("data_sha256", "test_file_sha256") if key in self.digests
         ]
-        return cache.digest(table, self.packages, settings, own, features, rows, data.positive)
+        return cache.digest(
+            stage, table, self.packages, settings, own, features, rows, data.positive
+        )
 
 
 def _state(path: Path) -> tuple[int, int]:

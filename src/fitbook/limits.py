@@ -8,6 +8,7 @@ FITS = 100_000
 LEAVE_ONE_OUT_ROWS = 10_000_000  # Folds times training rows.
 ENCODED_CELLS = 1_000_000_000
 COEFFICIENTS = 5_000
+SUBGROUPS = 30
 SVM_ROWS = 100_000
 
 # With `private = true`, the least number of rows that a mark or a table's cell may stand for.

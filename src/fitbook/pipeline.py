@@ -1,6 +1,6 @@
 """The stages from a spec to its results, in order. Each runs when a later one first needs it.
 
-    dataset → study → findings → results, and the blocks of each view
+    dataset → a run for each model → study → findings → results and views
 
 A stage imports its libraries as it runs, so that a build from the cache loads none of them.
 """
@@ -25,6 +25,8 @@ from fitbook.words import count
 if TYPE_CHECKING:
     from fitbook.dataset.records import Dataset
     from fitbook.findings import Findings
+    from fitbook.fitting.fitted import Fitted
+    from fitbook.fitting.run import Run
     from fitbook.fitting.study import FittedStudy
     from fitbook.fitting.workers import Workers
 
@@ -67,26 +69,49 @@ class Stages:
             raise InputError(f"{data.source}: changed after the spec was loaded. Try again.")
         return data
 
-    @cached_property
-    def study(self) -> "FittedStudy":
-        """Every model's predictions, and its fits. Each model is cached on its own."""
+    def run(self, name: str) -> "Run":
+        """One model's tuning, final fit and folds."""
         from fitbook.fitting.job import Job
         from fitbook.fitting.run import run_model
+
+        def compute() -> "Run":
+            self.options.say(f"Fitting {name}")
+            return run_model(Job(self.project.spec, self.dataset, name), self.workers)
+
+        return self.cache.fetch(self.keys.run(name, self.dataset), compute)
+
+    def refit(self, name: str) -> "Fitted":
+        """One model tuned and fitted on every labelled row, for scoring new ones."""
+        from fitbook.fitting.job import Job
+        from fitbook.fitting.run import refit
+
+        def compute() -> "Fitted":
+            self.options.say(f"Fitting {name} to all {count(len(self.dataset.truth), 'row')}")
+            return refit(Job(self.project.spec, self.dataset, name), self.workers)
+
+        return self.cache.fetch(self.keys.run(name, self.dataset, "refit"), compute)
+
+    @cached_property
+    def study(self) -> "FittedStudy":
+        """Every model's predictions, with the fits behind those that were made here."""
+        from fitbook.fitting.given import given_predictions
+        from fitbook.fitting.job import Job
         from fitbook.fitting.study import FittedStudy
 
-        spec, data, say, runs = self.project.spec, self.dataset, self.options.say, {}
-        say(f"Read {count(len(data.truth), 'row')} and {count(len(data.features), 'feature')}.")
+        spec, data, say = self.project.spec, self.dataset, self.options.say
+        columns = count(len(data.features), "feature") if data.features else "their predictions"
+        say(f"Read {count(len(data.truth), 'row')} and {columns}.")
         for package, mark in self.keys.packages.items():
             if mark.startswith(UNKNOWN):
                 say(f"Note: {package} has been {UNKNOWN}. Restart to use the new code.")
-        for name in spec.models:
-            key = self.keys.run(name, data)
-            runs[name] = self.cache.get(key)
-            if runs[name] is None:
-                say(f"Fitting {name}")
-                runs[name] = run_model(Job(spec, data, name), self.workers)
-                self.cache.put(key, runs[name])
-        return FittedStudy(spec, data, {name: runs[name].predictions for name in runs}, runs)
+        runs = {name: self.run(name) for name in spec.fitted_models}
+        predictions = {
+            name: runs[name].predictions
+            if name in runs
+            else given_predictions(Job(spec, data, name))
+            for name in spec.models
+        }
+        return FittedStudy(spec, data, predictions, runs)
 
     @cached_property
     def findings(self) -> "Findings":

@@ -13,8 +13,10 @@ from fitbook.spec.rules import ModelNames, check_imports
 from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source, read_text
 from fitbook.spec.validate import validate_spec
+from fitbook.spec.views import View
 from fitbook.words import quoted, suggest
 
+DATA_KEYS = ("data", "split", "models")
 FILE_TYPES = {"logo": (".png", ".jpg", ".jpeg", ".svg"), "bibliography": (".bib", ".json")}
 
 
@@ -27,6 +29,7 @@ class Project:
     frame: Any = None  # A DataFrame in place of the data file.
     studies: dict[str, "Project"] = field(default_factory=dict)
     path: Path | None = None  # The spec's file, in full.
+    extra_views: list[View] = field(default_factory=list)  # To add to the default ones.
 
     @property
     def title(self) -> str:
@@ -34,8 +37,10 @@ class Project:
 
     def data_files(self) -> dict[str, Path]:
         """The files that results depend on, by a name for each."""
-        files = self.files().items()
-        return {str(key[-1]): path for key, path in files if key[-1] in ("data", "test_file")}
+        kept = {key: path for key, path in self.files().items() if key[0] in DATA_KEYS}
+        return {
+            f"{k[1]}_predictions" if k[0] == "models" else str(k[-1]): p for k, p in kept.items()
+        }
 
     def files(self) -> dict[Key, Path]:
         """The files that the spec names, by the key that names each."""
@@ -43,6 +48,7 @@ class Project:
         named: dict[Key, str | None] = {
             ("data",): spec.data if self.frame is None else None,
             ("split", "test_file"): spec.split.test_file,
+            **{("models", name, "file"): each.file for name, each in spec.given_models.items()},
             **{("studies", name): path for name, path in spec.studies.items()},
             **{(key,): getattr(spec, key) for key in ("lesson", "logo", "bibliography")},
         }
@@ -51,7 +57,7 @@ class Project:
     @cached_property
     def outline(self) -> Outline:
         if self.spec.lesson is None:
-            return report_outline(self.spec, self.source)
+            return report_outline(self.spec, self.source, self.extra_views)
         from fitbook.lesson.parse import read_lesson
 
         return read_lesson(self.folder / self.spec.lesson, self.model_names())
@@ -66,6 +72,7 @@ def load_project(
     frame: Any = None,
     allow: Collection[str] = (),
     is_study: bool = False,
+    name_in_errors: str = "spec",
 ) -> Project:
     """Raises `InputError` with every mistake that shows without reading the data."""
     if isinstance(spec, Path):
@@ -76,7 +83,7 @@ def load_project(
         source, name, folder = Source(str(spec), read_text(spec)), spec.stem, spec.parent
         tables = source.parse()
     else:
-        source, name, folder, tables = Source("spec"), "report", Path.cwd(), dict(spec)
+        source, name, folder, tables = Source(name_in_errors), "report", Path.cwd(), dict(spec)
     if is_study:  # It lends its data and its models, not its pages.
         tables = {key: value for key, value in tables.items() if key not in ("lesson", "studies")}
     if frame is not None:

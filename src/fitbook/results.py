@@ -1,11 +1,9 @@
-"""The contents of results.json and predictions.csv."""
+"""The contents of results.json."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from fitbook.arrays import known_mean
 from fitbook.dataset.records import ColumnAccount, Dataset
@@ -36,29 +34,6 @@ def results(study: Findings) -> dict[str, Any]:
         }
     )
     return found
-
-
-def prediction_tables(study: Findings) -> Iterator[pd.DataFrame]:
-    """The long table of predictions, a model and a part at a time."""
-    labels = list(study.data.labels)
-    for name, run in study.predictions.items():
-        folds = [("fold", fold, n) for n, fold in enumerate(run.folds, 1)]
-        for part, scored, fold in [("test", run.test, None), ("train", run.train, None), *folds]:
-            if scored is None:
-                continue
-            same = np.zeros(len(scored), dtype=np.int8)
-            probabilities = scored.scores if scored.are_probabilities else scored.scores * np.nan
-            yield pd.DataFrame(
-                {
-                    "model": pd.Categorical.from_codes(same, [name]),
-                    "part": pd.Categorical.from_codes(same, [part]),
-                    "row": study.data.rows[scored.rows],
-                    "truth": pd.Categorical.from_codes(scored.truth, labels),
-                    "predicted": pd.Categorical.from_codes(scored.predicted, labels),
-                    **{f"p_{label}": probabilities[:, k] for k, label in enumerate(labels)},
-                    "fold": same + float(fold or np.nan),
-                }
-            )
 
 
 def _data(data: Dataset, private: bool) -> dict[str, Any]:

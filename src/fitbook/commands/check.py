@@ -1,9 +1,11 @@
 """The plan for a spec, without fitting."""
 
 from fitbook.commands.layout import aligned
+from fitbook.dataset.records import Dataset
 from fitbook.dataset.sheet import Text
 from fitbook.pipeline import Stages
 from fitbook.spec.rules import count_fits
+from fitbook.spec.schema import Split
 from fitbook.words import count, listing, when
 
 
@@ -15,20 +17,15 @@ def plan(stages: Stages) -> str:
         f"{name} ({(data.truth == k).sum():,}{when(k == data.positive, ', positive')})"
         for k, name in enumerate(data.class_names)
     ]
-    folds = f"{when(split.repeats > 1, f'{split.repeats} × ')}{split.folds or 'no'} folds"
-    grouped = f", keeping {data.grouping} together" if data.grouping else ""
     verdict = f"{spec.metric.phrase} on {spec.compared_on}" if spec.compared_on else "none"
     overview = [
         ["Data", f"{data.source}: {len(data.truth):,} of {count(data.rows_read, 'row')} used"],
         ["Target", f"{data.target}: {listing(classes)}"],
-        [
-            "Split",
-            f"{len(data.train):,} training and {len(data.test):,} test rows, {folds}{grouped}",
-        ],
+        ["Split", _split(data, split)],
         ["Verdict", verdict],
         ["Models", ", ".join(f"{name} ({model.kind})" for name, model in spec.models.items())],
         ["Views", ", ".join(slot.view.show for slot in project.outline.slots)],
-        ["Fits", f"{count_fits(spec):,}"],
+        ["Fits", f"{count_fits(spec, len(data.folds) // split.repeats):,}"],
     ]
     columns = [["Column", "Role", "Missing", "Detail"]]
     for column in data.columns:
@@ -41,3 +38,15 @@ def plan(stages: Stages) -> str:
         )
     notes = [f"Note: {note.message}" for note in data.notes if note.code != "column-left-out"]
     return "\n\n".join(filter(None, [aligned(overview), aligned(columns), "\n".join(notes)]))
+
+
+def _split(data: Dataset, split: Split) -> str:
+    if not len(data.train):
+        return f"all {len(data.test):,} rows are test rows"
+    folds = f"{len(data.folds) // split.repeats or 'no'} folds"
+    if split.repeats > 1:
+        folds = f"{split.repeats} × {folds}"
+    said = f"{len(data.train):,} training and {len(data.test):,} test rows, {folds}"
+    if data.time:
+        return f"{said}, in order of {data.time.column}"
+    return f"{said}, keeping {data.grouping} together" if data.grouping else said

@@ -9,11 +9,13 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.dataset.blueprint import Blueprint
+from fitbook.dataset.elsewhere import layouts_in_data, read_given
 from fitbook.dataset.features import read_column, without_rare_levels
 from fitbook.dataset.files import read_sheet
 from fitbook.dataset.groups import choose_groups, ungrouped_cautions
 from fitbook.dataset.ids import read_ids
 from fitbook.dataset.new_files import Layout
+from fitbook.dataset.own_predictions import is_long, widened
 from fitbook.dataset.records import Dataset
 from fitbook.dataset.requests import Requests, match_requests
 from fitbook.dataset.selection import select_features
@@ -29,15 +31,17 @@ from fitbook.words import count, listing, loose, match, quoted
 def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) -> Dataset:
     """Read the spec's data, or `frame` in its place. Paths are relative to `folder`."""
     keep_text = _text_columns(spec)
-    data = folder / spec.data if frame is None else frame
-    sheet = read_sheet(data, spec.read, spec.target, keep_text)
+    table = folder / spec.data if frame is None else frame
+    sheet = read_sheet(table, spec.read, spec.target, keep_text)
+    if is_long(sheet) and not spec.fitted_models:
+        sheet = widened(sheet)
     asked = match_requests(spec, sheet.names, sheet.source)
     layout = Layout(spec.read, asked.target, sheet.separator, sheet.decimal)
     sources = [sheet.source]
     from_test_file = np.zeros(len(sheet.rows), dtype=bool)
     if spec.split.test_file:
         more = read_sheet(folder / spec.split.test_file, spec.read, spec.target, keep_text)
-        sheet = _stacked(sheet, more, asked)
+        sheet = _stacked(_with_prediction_columns(sheet, more, spec), more, asked)
         sources.append(more.source)
         from_test_file = np.arange(len(sheet.rows)) >= len(from_test_file)
 
@@ -47,6 +51,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     if asked.time:
         time = read_timeline(asked.time, sheet, ~gaps(labels), spec.split, asked, notes)
         lacking[asked.time] = np.isnan(time.values)
+    all_ids = sheet.column(asked.id) if asked.id else np.zeros(0)
     kept, dropped = _complete_rows(sheet, lacking, spec, asked, notes)
     if not kept.all():
         sheet, labels, from_test_file = sheet[kept], labels[kept], from_test_file[kept]
@@ -54,7 +59,12 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     check_classes(asked.target, labels)
     ids = read_ids(asked.id, sheet, sources, from_test_file) if asked.id else None
 
-    groups, grouping_notes = choose_groups(sheet, spec.split, asked)
+    others = [name for name in sheet.names if name not in (asked.target, asked.id)]
+    layouts = layouts_in_data(spec, others, labels.values, sheet.source)
+    asked = replace(
+        asked, predictions=frozenset(n for each in layouts.values() for n in each.names)
+    )
+    groups, grouping_notes = choose_groups(sheet, spec, asked)
     asked = replace(asked, group=groups.column if groups else None)
     group_codes = groups.codes if groups else None
     is_train, is_test = split_rows(spec, labels, group_codes, from_test_file, time, notes)
@@ -68,16 +78,18 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         pairs = zip(features, chosen.values, strict=True)
         features = [without_rare_levels(feature, values[train]) for feature, values in pairs]
     names = [shown[label] for label in labels.values]
-    return Dataset(
+    data = Dataset(
         source=sheet.source,
         target=asked.target,
         target_label=asked.setting(asked.target).label or asked.target,
         labels=tuple(labels.values),
         class_names=tuple(names),
         task="binary" if len(labels.values) == 2 else "multiclass",
-        positive=choose_positive(spec, labels.values, names, labels.codes[train]),
+        positive=choose_positive(
+            spec, labels.values, names, labels.codes[train if len(train) else test]
+        ),
         features=tuple(features),
-        values=_side_by_side(chosen.values),
+        values=_side_by_side(chosen.values, len(sheet.rows)),
         truth=labels.codes,
         rows=sheet.rows,
         from_test_file=from_test_file,
@@ -97,6 +109,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         notes=(*sheet.notes, *notes),
         blueprint=Blueprint(tuple(chosen.readers), layout, asked.id, spec.private),
     )
+    return replace(data, given=read_given(spec, folder, data, sheet, layouts, all_ids))
 
 
 def _text_columns(spec: Spec) -> set[str]:
@@ -108,12 +121,29 @@ def _text_columns(spec: Spec) -> set[str]:
     return {loose(name) for name in names if name}
 
 
-def _side_by_side(columns: list[Array]) -> Array:
+def _side_by_side(columns: list[Array], rows: int) -> Array:
     """Threads share the wait for fresh memory, which is most of the time of a large copy."""
-    matrix = np.empty((len(columns[0]), len(columns)), order="F")
+    matrix = np.empty((rows, len(columns)), order="F")
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(np.copyto, matrix.T, columns))
     return matrix
+
+
+def _with_prediction_columns(first: Sheet, second: Sheet, spec: Spec) -> Sheet:
+    """The data, with an empty column for each that the test file alone has and a model names."""
+    stems = [
+        loose(stem)
+        for name, model in spec.given_models.items()
+        if model.file is None
+        for stem in (model.columns or {"": model.column or name}).values()
+    ]
+    extra = [
+        name
+        for name in second.names
+        if match(name, first.names) is None and loose(name).startswith(tuple(stems))
+    ]
+    empty = [np.full(len(first.rows), np.nan) for _ in extra]
+    return replace(first, names=[*first.names, *extra], columns=[*first.columns, *empty])
 
 
 def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:

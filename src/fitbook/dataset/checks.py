@@ -7,23 +7,21 @@ import numpy as np
 
 from fitbook import limits
 from fitbook.dataset.records import Dataset
-from fitbook.dataset.sheet import as_text
+from fitbook.dataset.sheet import Text
 from fitbook.errors import Key, Problem
 from fitbook.spec.models import Model, Regression, SupportVectors, Weighted
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import Map, Prediction, Subgroups, View
 from fitbook.words import match, quoted, suggest
 
-MOST_SUBGROUPS = 30
-
 
 def check_spec(spec: Spec, data: Dataset) -> Iterator[Problem]:
     units = len(data.train if data.groups is None else np.unique(data.groups[data.train]))
-    if spec.split.folds != "loo" and not data.time and spec.split.folds > units:
+    if spec.split.folds != "loo" and not data.time and data.folds and spec.split.folds > units:
         kind = "rows" if data.groups is None else f"groups of {data.grouping}"
         yield Problem(("split", "folds"), f"cannot be more than the {units} training {kind}.")
-    for name, model in spec.models.items():
-        yield from _model(name, model, data)
+    for name in spec.fitted_models:
+        yield from _model(name, spec.models[name], data)
 
 
 def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
@@ -56,8 +54,11 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
         elif data.columns[place].is_identifier:
             message = f"{quoted(view.by)} is an identifier, whose values are never printed."
             yield Problem((*key, "by"), f"{message} If it is not, give it a type under [columns].")
-        elif len(as_text(data.columns[place].cells).values) > MOST_SUBGROUPS:
-            yield Problem((*key, "by"), f"{quoted(view.by)} has over {MOST_SUBGROUPS} values.")
+        elif (
+            isinstance(cells := data.columns[place].cells, Text)
+            and len(cells.values) > limits.SUBGROUPS
+        ):
+            yield Problem((*key, "by"), f"{quoted(view.by)} has over {limits.SUBGROUPS} values.")
 
 
 def _model(name: str, model: Model, data: Dataset) -> Iterator[Problem]:

@@ -20,6 +20,7 @@ from fitbook.spec.source import toml_key, toml_value
 from fitbook.words import quoted, suggest
 
 NOT_ASKED = "the spec does not ask for it"
+PREDICTS = "it holds predictions"
 NAMES_ROWS = "it names the rows"
 ORDERS_ROWS = "it orders the rows in time"
 GROUPS_ROWS = "it groups the rows"
@@ -41,6 +42,8 @@ def read_column(
 
 def uses_every_column(spec: Spec, asked: Requests) -> bool:
     """Whether some model takes the usable columns, and does not name its own."""
+    if not spec.fitted_models:
+        return False
     return asked.shared is None and (len(asked.own) < len(spec.models) or not asked.named_at)
 
 
@@ -54,6 +57,8 @@ def account_for(
     reason: str | None
     if name == asked.id:
         return ColumnAccount(name, "left_out", 0, cells, NAMES_ROWS, True), False, []
+    if name in asked.predictions and not named:
+        return ColumnAccount(name, "left_out", int(gaps(cells).sum()), cells, PREDICTS), False, []
     if name == asked.time and not (named or setting.is_declared):
         return ColumnAccount(name, "left_out", 0, cells, ORDERS_ROWS), False, []
     if setting.format and setting.type is None and name != asked.time:

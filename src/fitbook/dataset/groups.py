@@ -11,7 +11,7 @@ from fitbook.dataset.identifiers import identify
 from fitbook.dataset.requests import Requests
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.errors import Note, Problem, SpecError
-from fitbook.spec.schema import Split
+from fitbook.spec.schema import Spec, Split
 from fitbook.spec.source import toml_value
 from fitbook.words import count, listing, quoted
 
@@ -26,11 +26,12 @@ class Groups:
         return "copies of a row" if self.column is None else f"rows with the same {self.column}"
 
 
-def choose_groups(sheet: Sheet, split: Split, asked: Requests) -> tuple[Groups | None, list[Note]]:
+def choose_groups(sheet: Sheet, spec: Spec, asked: Requests) -> tuple[Groups | None, list[Note]]:
     """The spec's groups or, where the split is random or by time, those that the data shows."""
+    split = spec.split
     if asked.group:
         groups = _named_groups(sheet, asked.group)
-        return groups, [_clustered(groups)] if split.time else []
+        return groups, [_clustered(groups)] if split.time and spec.fitted_models else []
     if split.group is False or split.test_last or split.test_file:
         return None, []
     found = _repeated_subjects(sheet, asked)
@@ -52,6 +53,9 @@ def choose_groups(sheet: Sheet, split: Split, asked: Requests) -> tuple[Groups |
         cause = f"{count(len(copies) - copies.max() - 1, 'row')} are exact copies of others"
     else:
         return None, []
+    if not spec.fitted_models:
+        message = f"{cause}, so {groups.phrase} count together in every interval."
+        return groups, [Note("rows-grouped", message)]
     if split.time:
         return groups, [_clustered(groups)]
     message = (
@@ -118,6 +122,8 @@ def _repeated_subjects(sheet: Sheet, asked: Requests) -> list[Groups]:
     for name, cells in zip(sheet.names, sheet.columns, strict=True):
         setting = asked.setting(name)
         if name in (asked.target, asked.id, asked.time) or name in asked.named_at:
+            continue
+        if name in asked.predictions:
             continue
         if setting.type or setting.encoding or not (kind := identify(name, cells)):
             continue

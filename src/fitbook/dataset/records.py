@@ -1,12 +1,13 @@
 """What a data set is, once it has been read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.blueprint import Blueprint
+from fitbook.dataset.given import GivenScores
 from fitbook.dataset.resamples import Resample, random_folds
 from fitbook.dataset.sheet import Cells
 from fitbook.dataset.spelling import find_level, label_value
@@ -88,12 +89,17 @@ class Dataset:
     dropped: dict[str, int]  # Rows, by the column in which they had a gap.
     notes: tuple[Note, ...]
     blueprint: Blueprint
+    given: dict[str, GivenScores] = field(default_factory=dict)  # By model made elsewhere.
 
     def inner_folds(self, train: Array, folds: int, seed: int) -> list[Resample]:
         """Folds within some training rows, for tuning. Empty if the rows allow none."""
         if self.time:
             return self.time.forward_folds(train, self.truth, folds)
         return random_folds(train, self.truth, self.groups, folds, seed)
+
+    def row_name(self, row: int) -> str:
+        """Its id, or else its number in its file."""
+        return str(self.rows[row] if self.ids is None else self.ids[row])
 
     def place(self, name: str) -> int | None:
         """The position of the feature that a spec means by this name."""

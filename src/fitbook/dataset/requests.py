@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fitbook.dataset.dates import is_date_format
 from fitbook.errors import Key, Problem, SpecError
-from fitbook.spec.models import Baseline, Regression
+from fitbook.spec.models import Baseline, Given, Regression
 from fitbook.spec.schema import Column, Spec
 from fitbook.spec.terms import Term, parse_terms
 from fitbook.words import match, quoted, suggest
@@ -25,6 +25,7 @@ class Requests:
     terms: dict[str, list[Term]]
     named_at: dict[str, Key]  # The key that first asks for each column as a feature.
     settings_at: dict[str, Key]
+    predictions: frozenset[str] = frozenset()  # The columns of models made elsewhere.
 
     def setting(self, name: str) -> Column:
         return self.settings.get(name, Column())
@@ -58,7 +59,7 @@ def match_requests(spec: Spec, names: list[str], source: str) -> Requests:
     own: dict[str, list[str]] = {}
     terms = {}
     for name, model in spec.models.items():
-        if isinstance(model, Baseline):
+        if isinstance(model, Baseline | Given):
             own[name] = []
         elif isinstance(model, Regression) and model.terms:
             key = ("models", name, "terms")

@@ -45,7 +45,7 @@ def select_features(
 ) -> Selection:
     accounts, sources, usable = _read_columns(sheet, spec, asked, train, truth, time, notes)
     shared = asked.shared or usable
-    if not sources:
+    if spec.fitted_models and not sources:
         reasons = " ".join(note.message for note in notes if note.code == "column-left-out")
         raise InputError(f"{sheet.source}: has no column for a model to learn from. {reasons}")
 

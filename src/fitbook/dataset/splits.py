@@ -22,6 +22,8 @@ def split_rows(
     notes: list[Note],
 ) -> tuple[Array, Array]:
     """Which rows train and which test. Those in a gap of time do neither."""
+    if not spec.fitted_models:
+        return np.zeros(len(labels.codes), dtype=bool), np.ones(len(labels.codes), dtype=bool)
     if time:
         return _split_by_time(spec.split, labels, time, notes)
     split, size = spec.split, len(labels.codes)
@@ -91,10 +93,10 @@ def make_folds(
 ) -> tuple[Resample, ...]:
     """The folds of the training rows, repeat by repeat."""
     split = spec.split
+    if not split.folds or not len(train):
+        return ()
     if split.folds == "loo":
         return _leave_one_out(spec, train, groups)
-    if not split.folds:
-        return ()
     if time:
         return _forward_folds(time, train, truth, split.folds, notes)
     if split.test_last:

@@ -14,7 +14,7 @@ from fitbook.evaluate.study import Study
 from fitbook.scoring.intervals import score_interval
 from fitbook.scoring.splits import best_split
 from fitbook.spec.models import has_threshold
-from fitbook.words import count, listing, percent, quoted
+from fitbook.words import count, listing, percent, quoted, significant
 
 # These qualify the verdict, so they stand beside it. The other notes describe the data.
 CAUTIONS = (
@@ -28,6 +28,8 @@ CAUTIONS = (
     "not-converged",
     "class-not-tested",
     "no-threshold",
+    "score-cut",
+    "may-have-seen-test-rows",
     "spellings-kept",
     "na-level",
 )
@@ -37,12 +39,14 @@ def data_notes(study: Study) -> Iterator[Note]:
     yield from _gaps(study)
     yield from _test_rows(study)
     yield from _imbalance(study)
-    yield from _suspicious_features(study)
+    if len(study.data.train):
+        yield from _suspicious_features(study)
 
 
 def prediction_notes(study: Study) -> Iterator[Note]:
     yield from _unmoved_thresholds(study)
     yield from _overfit(study)
+    yield from _made_elsewhere(study)
 
 
 def _gaps(study: Study) -> Iterator[Note]:
@@ -100,21 +104,22 @@ def _test_rows(study: Study) -> Iterator[Note]:
     scarce = data.positive is not None and 0 < counts.min() < 10
     if study.spec.compared_on == "test" and (counts.sum() < 30 or scarce):
         few = f"of {data.class_names[counts.argmin()]}" if scarce else "in all"
-        yield Note(
-            "few-test-rows",
-            f"With {count(counts.min() if scarce else counts.sum(), 'test row')} {few}, only a "
-            'large difference can show. Comparing on folds ([compare] on = "folds") '
-            "uses more rows.",
-        )
+        rows = count(counts.min() if scarce else counts.sum(), "test row")
+        message = f"With {rows} {few}, only a large difference can show."
+        if not study.spec.given_models:
+            message += ' Comparing on folds ([compare] on = "folds") uses more rows.'
+        yield Note("few-test-rows", message)
 
 
 def _imbalance(study: Study) -> Iterator[Note]:
-    counts = np.bincount(study.data.truth[study.data.train])
+    data = study.data
+    rows, which = (data.train, "training rows") if len(data.train) else (data.test, "rows")
+    counts = np.bincount(data.truth[rows])
     if study.spec.metric.name == "accuracy" and counts.max() >= 4 * counts.min():
         names, shares = study.data.class_names, counts / counts.sum()
         yield Note(
             "imbalance",
-            f"The classes are imbalanced: {percent(shares.max(), 0)} of the training rows are "
+            f"The classes are imbalanced: {percent(shares.max(), 0)} of the {which} are "
             f"{names[counts.argmax()]} and {percent(shares.min())} are {names[counts.argmin()]}. "
             "Accuracy rewards ignoring a rare class; balanced accuracy or costs would not.",
         )
@@ -156,6 +161,27 @@ def _unmoved_thresholds(study: Study) -> Iterator[Note]:
         if study.spec.decision.threshold != 0.5 and not has_threshold(predictions.output):
             message = f"{study.label(name)} has no probabilities, so it ignores the threshold."
             yield Note("no-threshold", message)
+
+
+def _made_elsewhere(study: Study) -> Iterator[Note]:
+    spec = study.spec
+    for name, model in spec.given_models.items():
+        own, label = study.predictions[name], study.label(name)
+        is_guessed = model.threshold is None and study.data.given[name].predicted is None
+        if own.output == "margin" and own.threshold is not None and is_guessed:
+            why = ", which flags about as many rows as are positive" if own.threshold else ""
+            yield Note(
+                "score-cut",
+                f"{label} gives scores that are not probabilities, and they are cut at "
+                f"{significant(own.threshold, 3)}{why}. Its threshold setting gives another cut.",
+            )
+    if spec.given_models and spec.fitted_models and not spec.split.is_picked:
+        which = listing(map(study.label, spec.given_models))
+        yield Note(
+            "may-have-seen-test-rows",
+            f"The test rows were drawn at random, so {which} "
+            "may have learned from them, and would then look too good.",
+        )
 
 
 def _overfit(study: Study) -> Iterator[Note]:

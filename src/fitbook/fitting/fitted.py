@@ -67,10 +67,7 @@ class Fitted:
 
     def matrix(self, values: Array) -> Array:
         """Rows as the estimator gets them."""
-        matrix = values[:, self.features]
-        for _, step in self.pipeline.steps[:-1]:
-            matrix = step.transform(matrix)
-        return matrix
+        return self._transformed(values[:, self.features])
 
     def training_rows(self, data: Dataset) -> tuple[Array, Array]:
         """The matrix and the class numbers that the estimator learned from."""
@@ -79,15 +76,21 @@ class Fitted:
         own, truth = _own_values(data, self.features, self.train), data.truth[self.train]
         if groups := _fit_params(self.pipeline, data, self.train):  # The encoding is cross-fitted.
             return clone(self.pipeline[:-1]).fit_transform(own, truth, **groups), numbers[truth]
-        return self.pipeline[:-1].transform(own), numbers[truth]
+        return self._transformed(own), numbers[truth]
 
     def scores(self, values: Array) -> Array:
         """A score for each row and class. The higher, the likelier."""
+        return self.own_scores(values[:, self.features])
+
+    def own_scores(self, values: Array) -> Array:
+        """As `scores`, for rows that hold this model's features alone."""
         step = max(CHUNK_CELLS // max(len(self.inputs), 1), 1)
         try:
             with _thread_limit(self.settings, len(values)):
                 chunks = (values[start : start + step] for start in range(0, len(values), step))
-                scores = np.vstack([self.decider.scores(self.matrix(rows)) for rows in chunks])
+                scores = np.vstack(
+                    [self.decider.scores(self._transformed(rows)) for rows in chunks]
+                )
         except Exception as error:
             raise FitbookError(f'The model "{self.name}" failed to predict: {error}') from error
         if not np.isfinite(scores).all():
@@ -106,6 +109,11 @@ class Fitted:
         """Predictions for rows of the data set, or for `values` in their place."""
         scores = self.scores(job.data.values[rows] if values is None else values)
         return job.scored(rows, self.decider.decide(scores), scores, self.output)
+
+    def _transformed(self, own: Array) -> Array:
+        for _, step in self.pipeline.steps[:-1]:
+            own = step.transform(own)
+        return own
 
 
 def fit_once(

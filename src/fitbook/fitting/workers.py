@@ -64,7 +64,7 @@ class Workers:
         if done == len(calls):
             return
         self.started = True
-        light = replace(job, data=replace(job.data, columns=(), folds=()))
+        light = replace(job, data=replace(job.data, columns=(), folds=(), ids=None, given={}))
         bound = [functools.partial(_alone, task, call) for call in calls[done:]]
         if self.dask:
             yield from run_on_cluster(self.dask, bound, light, imported_packages([job.model]))

@@ -34,6 +34,7 @@ MODELS = {
     "makes the boundaries straight.",
     "qda": "It treats each class as a normal cloud with its own centre and shape, which lets the "
     "boundaries curve but needs more rows.",
+    "predictions": "It was fitted elsewhere, and only its predictions are known here.",
     "sklearn": "It comes from another library; the last table gives its name and settings.",
 }
 

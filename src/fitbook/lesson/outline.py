@@ -1,5 +1,6 @@
 """A document before its views are drawn and its numbers are filled in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,9 +53,9 @@ class Outline:
         return [item for item in self.whole if isinstance(item, Slot)]
 
 
-def report_outline(spec: Spec, source: Source) -> Outline:
+def report_outline(spec: Spec, source: Source, extra: Sequence[View] = ()) -> Outline:
     items: list[Slot | Passage | Block] = []
-    for place, view in enumerate(spec.view or default_views(spec)):
+    for place, view in enumerate(spec.view or default_views(spec, extra)):
         title = view.heading if view.title is None else view.title
         opens_report = place == 0 and view.show == "summary" and view.title is None
         items += [Heading(title)] if title and not opens_report else []
@@ -69,14 +70,14 @@ def report_outline(spec: Spec, source: Source) -> Outline:
     return Outline(items)
 
 
-def default_views(spec: Spec) -> list[View]:
+def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
     """The verdict, then every main view that applies."""
     models = [model for model in spec.models.values() if not isinstance(model, Baseline)]
     conditions = {
         "summary": True,
         "comparison": spec.compared_on and models,
         "scores": True,
-        "folds": spec.split.folds,
+        "folds": spec.split.folds and spec.fitted_models,
         "tuning": any(model.tune for model in models),
         "confusion": True,
         "class_scores": True,
@@ -94,4 +95,7 @@ def default_views(spec: Spec) -> list[View]:
         "scatter": True,
         "provenance": True,
     }
-    return [VIEWS[show]() for show, applies in conditions.items() if applies]
+    views = [VIEWS[show]() for show, applies in conditions.items() if applies]
+    views = [view for view in views if spec.fitted_models or view.needs == "predictions"]
+    closing = next(index for index, view in enumerate(views) if view.show == "data")
+    return [*views[:closing], *extra, *views[closing:]]

@@ -4,6 +4,7 @@ import codecs
 import io
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.csv
@@ -11,10 +12,11 @@ import pyarrow.csv
 from fitbook.publish.escape import csv_cell
 
 
-def csv_bytes(frames: Iterable[pd.DataFrame]) -> bytes:
+def csv_bytes(frames: Iterable[pd.DataFrame], *, marked: bool = True) -> bytes:
     """Frames with the same columns, under one header. Excel needs the byte-order mark."""
     file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
+    if marked:
+        file.write(codecs.BOM_UTF8)
     for number, frame in enumerate(frames):
         names = [csv_cell(str(name)) for name in frame.columns]
         table = pyarrow.table([_safe(column) for _, column in frame.items()], names=names)
@@ -27,5 +29,7 @@ def _safe(column: pd.Series) -> pyarrow.Array:
     if column.dtype.kind in "iufb":
         return pyarrow.array(column.to_numpy(), from_pandas=True)
     codes, values = pd.factorize(column)
-    texts = pyarrow.array([csv_cell(str(value)) for value in values], pyarrow.string())
-    return texts.take(pyarrow.array(codes, mask=codes < 0))
+    names = pd.Series(np.asarray(values, dtype=object)).astype("str")
+    suspect = ~names.str.match(r"\w")  # The rest may be a million ids, and need no closer look.
+    names[suspect] = names[suspect].map(csv_cell)
+    return pyarrow.array(names, pyarrow.string()).take(pyarrow.array(codes, mask=codes < 0))

@@ -261,11 +261,31 @@ class Imported(Weighted):
         return values  # Only the author knows which is simpler.
 
 
+class Given(Model):
+    """Predictions that were made elsewhere. They are scored on the test rows."""
+
+    kind = "predictions"
+    title = "Predictions"
+    column: str | None = setting(
+        None, "The positive class's probability, a score or a label. Default: the model's name."
+    )
+    columns: dict[Label, str] | None = setting(
+        None, 'A column for each class, as `{ cat = "p_cat", ... }`. Of two, one will do.'
+    )
+    file: str | None = setting(None, "A file that is joined on `id`. Default: the data file.")
+    values: Literal["probability", "percent", "score", "label"] | None = setting(
+        None, "What the columns hold. Default: from their values."
+    )
+    threshold: float | None = setting(
+        None, "This model's own threshold. Percentages are first divided by 100."
+    )
+
+
 KINDS: dict[str, type[Model]] = {
     record.kind: record
     for record in (
         Baseline, Perceptron, NaiveBayes, Logistic, Linear, Tree, ErrorTree, RandomForest,
         AdaBoost, GradientBoosting, Neighbours, SupportVectors, LinearDiscriminant,
-        QuadraticDiscriminant, Imported,
+        QuadraticDiscriminant, Imported, Given,
     )
 }  # fmt: skip

@@ -26,6 +26,7 @@ ModelNames = dict[str | None, list[str]]  # By study; None is the spec itself.
 def check(spec: Spec) -> Iterator[Problem]:
     yield from _split(spec)
     yield from _decision(spec)
+    yield from _made_elsewhere(spec)
     for name, model in spec.models.items():
         yield from _model(spec, model, ("models", name))
     if spec.bins:
@@ -96,7 +97,7 @@ def count_fits(spec: Spec, folds: int | None = None) -> int:
     split, total = spec.split, 0
     if folds is None:
         folds = 0 if split.folds == "loo" else split.folds
-    for model in spec.models.values():
+    for model in map(spec.models.__getitem__, spec.fitted_models):
         candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
         inner = max(candidates, tunes_threshold(spec, model)) * split.inner_folds
         total += (1 + folds * split.repeats) * (1 + inner)
@@ -148,6 +149,32 @@ def _decision(spec: Spec) -> Iterator[Problem]:
         yield Problem(("compare", "metric"), add)
     if spec.decision.threshold == "from_costs" and not spec.decision.costs:
         yield Problem(("decision", "threshold"), add)
+
+
+def _made_elsewhere(spec: Spec) -> Iterator[Problem]:
+    for name, model in spec.given_models.items():
+        key = ("models", name)
+        for setting in sorted(model.model_fields_set & {"features", "sample", "seed", "tune"}):
+            yield Problem((*key, setting), "is for a model that fitbook fits. Remove it.")
+        if model.column and model.columns:
+            yield Problem((*key, "columns"), "cannot stand beside column. Keep one of them.")
+        if model.file and spec.id is None:
+            message = 'needs a column to join on. At the top of the spec, add id = "COLUMN".'
+            yield Problem((*key, "file"), message)
+        if spec.decision.threshold == "tuned" and model.threshold is None:
+            message = 'needs a threshold of its own, as it has no training rows to be "tuned" on.'
+            yield Problem(key, message)
+    if not spec.given_models:
+        return
+    if not spec.fitted_models:
+        message = "is for models that fitbook fits. Here every row is a test row, so remove it."
+        for setting in sorted(spec.split.model_fields_set - {"group", "time"}):
+            yield Problem(("split", setting), message)
+    elif not spec.split.has_test:
+        yield Problem(("split", "test"), "cannot be 0: predictions made elsewhere need test rows.")
+    if spec.compare.on == "folds":
+        message = 'cannot be "folds": predictions made elsewhere have none. Remove it.'
+        yield Problem(("compare", "on"), message)
 
 
 def _model(spec: Spec, model: Model, key: Key) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, SerializeAsAny, Typ
 
 from fitbook.spec.base import Label, Settings, expecting, setting
 from fitbook.spec.metrics import METRICS, Metric
-from fitbook.spec.models import Model
+from fitbook.spec.models import Baseline, Given, Model
 from fitbook.spec.views import View
 
 Format = Literal["html", "pdf", "json"]
@@ -87,7 +87,6 @@ class Split(Settings):
 
     test: float = setting(0.2, "The share of each class held out. 0 for none.", ge=0, lt=1)
     test_last: int | None = setting(None, "Hold out this many rows from the end instead.", ge=1)
-    time: str | None = None
     test_file: str | None = setting(None, "Hold out the rows of this file instead.")
     time: str | None = setting(
         None, "A column of dates or numbers. The latest rows test, and folds run forward."
@@ -148,6 +147,8 @@ class Compare(Settings):
         'It also guides tuning. With costs, the default is `"cost"`.',
         json_schema_extra={"enum": list(METRICS)},
     )
+    reference: str | None = None
+    margin: float | None = None
     on: Literal["test", "folds"] | None = setting(None, "Default: the test rows, if there are any.")
 
 
@@ -192,6 +193,18 @@ class Spec(Settings):
         return METRICS[self.compare.metric]
 
     @property
+    def given_models(self) -> dict[str, Given]:
+        """Those that were made elsewhere."""
+        return {name: model for name, model in self.models.items() if isinstance(model, Given)}
+
+    @property
+    def fitted_models(self) -> list[str]:
+        """Those that fitbook fits. With none, there are no training rows, even for a baseline."""
+        own = [name for name in self.models if name not in self.given_models]
+        is_idle = self.given_models and all(isinstance(self.models[n], Baseline) for n in own)
+        return [] if is_idle else own
+
+    @property
     def compared_on(self) -> Literal["test", "folds"] | None:
         """The rows behind the verdict, or None when nothing is held out."""
         default = "test" if self.split.has_test else "folds" if self.split.folds else None
@@ -211,8 +224,9 @@ class Spec(Settings):
         for name, model in self.models.items():
             settings["models"][name] = {"kind": model.kind} | settings["models"][name]
         # A whole path would show the author's folders to every reader.
-        params = [model.get("params", {}) for model in settings["models"].values()]
-        for table in (settings, settings["split"], *params):
+        models = list(settings["models"].values())
+        params = [model.get("params", {}) for model in models]
+        for table in (settings, settings["split"], *models, *params):
             for key, value in table.items():
                 if key != "target" and isinstance(value, str) and PurePath(value).is_absolute():
                     table[key] = PurePath(value).name

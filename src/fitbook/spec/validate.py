@@ -211,7 +211,7 @@ def _control_characters(tables: dict[str, Any]) -> Iterator[Problem]:
     for key, value in leaves(tables):
         if not isinstance(value, str) or key[0] == "read":
             continue
-        path = key[-1] in ("data", "test_file", "lesson", "logo", "bibliography")
+        path = key[-1] in ("data", "test_file", "file", "lesson", "logo", "bibliography")
         prose = key[-1] in ("title", "subtitle", "label", "author", "course")
         pattern = r"[\x00-\x1f]" if path or prose else r"[\x08\x0c]"
         if found := re.search(pattern, value):

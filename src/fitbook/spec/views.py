@@ -220,7 +220,7 @@ class Subgroups(OfModels):
 
     show = "subgroups"
     heading = "Subgroups"
-    by: str = setting(..., "Any column with up to 30 values. It need not be a feature.")
+    by: str = setting(..., "Any column. Over 30 different numbers are cut into quarters.")
 
 
 class Data(View):

@@ -22,7 +22,12 @@ MOST_NOTES = 20
 def show(study: Findings, view: Data) -> Iterator[Block]:
     data, split = study.data, study.spec.split
     dropped = listing(f"{rows:,} with no {name}" for name, rows in data.dropped.items())
-    if split.test_file:
+    if not len(data.train):
+        held = ""
+    elif data.time:
+        start = data.time.show(data.time.values[data.test].min()) if len(data.test) else ""
+        held = when(start, f"The test rows are those with {data.time.column} from {start} on.")
+    elif split.test_file:
         held = f"The test rows are those of {PurePath(split.test_file).name}."
     elif split.test_last:
         held = f"The last {len(data.test):,} are the test rows."
@@ -50,7 +55,7 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
 def _classes(study: Findings) -> Table:
     data = study.data
     parts = {"Rows": slice(None)} | (
-        {"Training": data.train, "Test": data.test} if len(data.test) else {}
+        {"Training": data.train, "Test": data.test} if len(data.test) and len(data.train) else {}
     )
     counts = {
         t: np.bincount(data.truth[rows], minlength=len(data.labels)) for t, rows in parts.items()

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.blocks import Block, Table, Text
+from fitbook.evaluate.rows import row_names
 from fitbook.findings import Findings
 from fitbook.spec.views import Disagreement
 from fitbook.views.common import chosen, rows_phrase, sentences
@@ -55,9 +56,8 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
     def table(name: str, which: Array, caption: str) -> Table:
         indices = np.flatnonzero(which)
         indices = indices[np.argsort(belief[indices], kind="stable")][:1000]
-        found = pd.DataFrame(
-            {"row": data.rows[scored[0].rows[indices]], "truth": classes[truth[indices]]}
-        )
+        named = row_names(study, scored[0].rows[indices])
+        found = pd.DataFrame(named | {"truth": classes[truth[indices]]})
         found["p_truth"], found["models_wrong"] = (
             belief[indices] if probabilities else np.nan,
             wrong[indices],
@@ -66,7 +66,7 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
         shown = range(min(len(names), MOST_MODELS))
         rows = [
             [
-                str(data.rows[scored[0].rows[p]]),
+                data.row_name(scored[0].rows[p]),
                 classes[truth[p]],
                 *(classes[said[m, p]] for m in shown),
                 *when(probabilities, [fixed(belief[p])]),
@@ -80,7 +80,7 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
             if said[m, p] != truth[p]
         )
         header = [
-            "Row",
+            data.id_column or "Row",
             "Truth",
             *(study.label(names[m]) for m in shown),
             *when(probabilities, ["P(truth)"]),
@@ -91,13 +91,13 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
     if not wrong.any():
         yield Text(f"There are no mistakes on {rows_phrase(study)}.", "note")
         return
-    file = study.spec.split.test_file if study.shown_part == "test" else None
+    file = PurePath(study.spec.split.test_file or study.spec.data).name
     yield table(
         "mistakes",
         wrong > 0,
         sentences(
             _describe_order(study, names),
-            f"Rows are numbered as a spreadsheet shows {PurePath(file or study.spec.data).name}.",
+            "" if data.id_column else f"Rows are numbered as a spreadsheet shows {file}.",
         ),
     )
     if split.any():

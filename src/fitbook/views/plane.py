@@ -67,7 +67,7 @@ def place_points(
     which = placed[stratified_sample(data.truth[rows[placed]], most, study.spec.seed)]
     tips = [
         "\n".join(
-            [f"Row {data.rows[row]}: {data.class_names[data.truth[row]]}"]
+            [f"{data.id_column or 'Row'} {data.row_name(row)}: {data.class_names[data.truth[row]]}"]
             + [
                 f"{data.features[p].label}: {data.features[p].show(data.values[row, p])}"
                 for p in plane.axes

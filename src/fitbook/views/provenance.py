@@ -1,6 +1,7 @@
 """What is needed to get these results again."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import pandas as pd
 
@@ -18,6 +19,8 @@ def show(study: Findings, view: Provenance) -> Iterator[Block]:
         model, predictions = study.spec.models[name], study.predictions[name]
         model = study.runs[name].final.settings if name in study.runs else model
         settings = model.model_dump(exclude={"label", "tune"}, exclude_none=True)
+        if "file" in settings:
+            settings["file"] = PurePath(settings["file"]).name
         if settings.get("penalty") == "none":
             del settings["strength"]
         if study.spec.decision.threshold != 0.5 and has_threshold(predictions.output):
@@ -26,7 +29,7 @@ def show(study: Findings, view: Provenance) -> Iterator[Block]:
         rows.append([study.label(name), model.kind, shown or "none"])
     header = ["Model", "Kind", "Settings"]
     data = pd.DataFrame(rows, columns=[title.lower() for title in header])
-    yield Table("settings", header, rows, data, "The settings of each final fit.", words=range(3))
+    yield Table("settings", header, rows, data, "The settings of each model.", words=range(3))
     known = study.provenance
     versions = listing((f"{name} {number}" for name, number in known["versions"].items()), most=20)
     yield Text(

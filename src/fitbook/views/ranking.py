@@ -17,7 +17,7 @@ from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.metrics import class_figures, confusions
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import OfModels
-from fitbook.views.common import chosen, positive_phrase, rows_phrase, sentences
+from fitbook.views.common import able, positive_phrase, rows_phrase, sentences
 
 
 def ranking_figure(
@@ -30,7 +30,10 @@ def ranking_figure(
     chance: list[Layer],
     explanation: str,
 ) -> Block:
-    names, classes = chosen(study, view), study.data.class_names
+    classes = study.data.class_names
+    names, lacking = able(study, view, lambda n: study.predictions[n].output != "label", "ranking")
+    if not names:
+        return lacking[0]
     drawn, two = classes_drawn(study.scored(names[0])), study.data.positive is not None
     if not drawn:
         return Text(
@@ -77,6 +80,7 @@ def ranking_figure(
         positive_phrase(study),
         f"{'The ring' if two else 'A symbol'} marks the predictions that were scored.",
         explanation,
+        (note.text for note in lacking if isinstance(note, Text)),
     )
     keys = [] if two else [legend(class_entries(study.data.target_label, classes))]
     return Figure(

@@ -97,17 +97,12 @@ def _setting(study: Findings) -> Iterator[str]:
     data = study.data
     names = [feature.label for feature in data.features]
     features = listing(names) if len(names) <= 7 else count(len(names), "feature")
-    yield (
-        f"The models predict {data.target_label} ({listing(data.class_names, 'or', 6)}) "
-        f"from {features}."
-    )
-    if len(data.test):
-        yield (
-            f"Of {count(len(data.truth), 'row')}, {len(data.train):,} train them and "
-            f"{len(data.test):,} are held out to test them."
-        )
-    if data.grouping:
-        yield f"All {data.grouping} stay on one side of a split."
+    predict = f"The models predict {data.target_label} ({listing(data.class_names, 'or', 6)})"
+    if not len(data.train):
+        yield f"{predict}. They were made elsewhere, and all {len(data.test):,} rows test them."
+    else:
+        yield f"{predict} from {features}."
+        yield from _split(study)
     if data.positive is not None:
         yield positive_phrase(study)
     elif study.spec.metric.averaged:
@@ -130,6 +125,25 @@ def _setting(study: Findings) -> Iterator[str]:
             yield f"A row is called positive when its probability is above {used.pop():.3g}."
         elif used:
             yield "Each model's threshold follows from the costs and from its class weights."
+
+
+def _split(study: Findings) -> Iterator[str]:
+    data, rows = study.data, count(len(study.data.truth), "row")
+    if data.time and len(data.test):
+        start = data.time.show(data.time.values[data.test].min())
+        yield (
+            f"Of {rows}, {len(data.train):,} earlier ones train them, and the {len(data.test):,} "
+            f"with {data.time.column} from {start} on test them."
+        )
+    elif len(data.test):
+        yield (
+            f"Of {rows}, {len(data.train):,} train them and {len(data.test):,} are held out to "
+            "test them."
+        )
+    if data.grouping and not data.time:
+        yield f"All {data.grouping} stay on one side of a split."
+    if elsewhere := [study.label(name) for name in study.spec.given_models]:
+        yield f"The predictions of {listing(elsewhere)} were made elsewhere."
 
 
 def _caveats(study: Findings, table: Standings) -> Iterator[str]:
