@@ -35,6 +35,10 @@ Force = Annotated[
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier work.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="The most cores to fit on. Default: all.")]
 Formats = Annotated[str, typer.Option(help="Any of html,pdf,json. Default: the spec's, or html.")]
+Require = Annotated[
+    Literal["better", "no-worse"] | None,
+    typer.Option(help="Exit 1 unless a challenger is shown to be this against the reference."),
+]
 OutFolder = Annotated[Path, typer.Option(help="Each report goes in a folder under this.")]
 
 
@@ -62,8 +66,26 @@ def _load(
     return [Stages(project, options) for project in load_projects(paths, allow or ())]
 
 
-def _formats(to: str) -> list[str]:
-    return to.lower().replace(",", " ").split()
+def _build_all(
+    specs: list["Stages"], to: str, out: Path, require: str | None, *, key: bool, force: bool
+) -> None:
+    from fitbook.build import build
+    from fitbook.commands.gates import unmet
+
+    for each in specs:
+        if require and each.project.spec.compare.reference is None:
+            raise InputError(
+                f"{each.project.source.name}: --require needs the model to beat. Name it under "
+                "[compare] as reference, or give compare --reference."
+            )
+    formats, failures = to.lower().replace(",", " ").split(), []
+    while specs:  # Letting go of each frees its data.
+        stages = specs.pop(0)
+        print(*build(stages, out, formats, key=key, force=force), sep="\n", flush=True)
+        if require:
+            failures += unmet(stages.project.name, stages.results(), require)
+    if failures:
+        raise FitbookError("\n".join(failures))
 
 
 def _pairs(options: list[str] | None) -> dict[str, str]:
@@ -77,6 +99,7 @@ def build(
     to: Formats = "",
     out: OutFolder = Path("reports"),
     key: Annotated[bool, typer.Option("--key", help="Also write a lesson's answer key.")] = False,
+    require: Require = None,
     force: Force = False,
     no_cache: NoCache = False,
     jobs: Jobs = None,
@@ -86,14 +109,10 @@ def build(
     allow: Allow = None,
 ) -> None:
     """Fit the models and write the report."""
-    from fitbook.build import build
-
-    formats = _formats(to)
     projects = _load(specs, allow, no_cache, jobs, dask)
     if key and not any(each.project.spec.lesson for each in projects):
         raise InputError('--key needs a lesson. Add lesson = "FILE.md" to the spec.')
-    while projects:  # Letting go of each frees its data.
-        print(*build(projects.pop(0), out, formats, key=key, force=force), sep="\n", flush=True)
+    _build_all(projects, to, out, require, key=key, force=force)
 
 
 @app.command()
@@ -128,12 +147,12 @@ def compare(
     private: Annotated[bool, typer.Option("--private", help="Show no single row.")] = False,
     to: Formats = "",
     out: OutFolder = Path("reports"),
+    require: Require = None,
     force: Force = False,
     no_cache: NoCache = False,
     jobs: Jobs = None,
 ) -> None:
     """Compare predictions that were made elsewhere. No spec is needed."""
-    from fitbook.build import build
     from fitbook.commands.compare import Request, comparison_project
     from fitbook.pipeline import Options, Stages
 
@@ -152,7 +171,7 @@ def compare(
         private=private,
     )
     stages = Stages(comparison_project(file, request), Options(not no_cache, jobs, None, say))
-    print(*build(stages, out, _formats(to), force=force), sep="\n")
+    _build_all([stages], to, out, require, key=False, force=force)
 
 
 @app.command()
@@ -262,11 +281,12 @@ def diff(
     ] = None,
 ) -> None:
     """Show what changed in data, settings, scores and verdicts."""
-    from fitbook.commands.diff import changes, drops, read_results, shown
+    from fitbook.commands.diff import changes, read_results, shown
+    from fitbook.commands.gates import drops
 
     before, after = read_results(old), read_results(new)
-    failures = [] if fail_below is None else drops(before, after, abs(fail_below))
     print(shown(changes(before, after), markdown))
+    failures = [] if fail_below is None else drops(before, after, abs(fail_below))
     if failures:
         raise FitbookError("\n".join(failures))
 

@@ -80,7 +80,7 @@ def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
         return csv_bytes(prediction_tables(stages.study))
 
     text = json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False)
-    files = {"results.json": text.encode() + b"\n"}
+    files = {"results.json": text.encode() + b"\n", "summary.md": stages.summary().encode()}
     if not stages.project.spec.private:
         key = stages.keys.study("predictions")
         files["tables/predictions.csv"] = stages.cache.fetch(key, predictions)

@@ -49,9 +49,12 @@ class Keys:
         settings = view.as_given(exclude=set(View.model_fields))
         return cache.digest(self.study(), view.show, settings, pictures)
 
-    def run(self, name: str, data: "Dataset", stage: str = "") -> str:
-        """For one model's fits. Labels and the other models have no part in it."""
-        spec, model = self.spec, self.spec.models[name]
+    def run(self, spec: Spec, name: str, data: "Dataset", stage: str = "") -> str:
+        """For one model's fits. Labels and the other models have no part in it.
+
+        `spec` has its defaults settled.
+        """
+        model = spec.models[name]
         settings = spec.model_dump(
             mode="json",
             include={"target", "read", "bins", "seed", "split", "decision", "columns"},

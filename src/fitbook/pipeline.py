@@ -19,6 +19,7 @@ from fitbook.lesson.outline import Slot
 from fitbook.project import Project
 from fitbook.spec.models import Imported
 from fitbook.spec.rules import imported_packages
+from fitbook.spec.schema import Spec
 from fitbook.spec.views import View
 from fitbook.words import count
 
@@ -69,6 +70,13 @@ class Stages:
             raise InputError(f"{data.source}: changed after the spec was loaded. Try again.")
         return data
 
+    @cached_property
+    def spec(self) -> Spec:
+        """The spec, with the defaults that depend on the data."""
+        from fitbook.fitting.defaults import settle
+
+        return settle(self.project.spec, self.dataset)
+
     def run(self, name: str) -> "Run":
         """One model's tuning, final fit and folds."""
         from fitbook.fitting.job import Job
@@ -76,9 +84,9 @@ class Stages:
 
         def compute() -> "Run":
             self.options.say(f"Fitting {name}")
-            return run_model(Job(self.project.spec, self.dataset, name), self.workers)
+            return run_model(Job(self.spec, self.dataset, name), self.workers)
 
-        return self.cache.fetch(self.keys.run(name, self.dataset), compute)
+        return self.cache.fetch(self.keys.run(self.spec, name, self.dataset), compute)
 
     def refit(self, name: str) -> "Fitted":
         """One model tuned and fitted on every labelled row, for scoring new ones."""
@@ -87,9 +95,9 @@ class Stages:
 
         def compute() -> "Fitted":
             self.options.say(f"Fitting {name} to all {count(len(self.dataset.truth), 'row')}")
-            return refit(Job(self.project.spec, self.dataset, name), self.workers)
+            return refit(Job(self.spec, self.dataset, name), self.workers)
 
-        return self.cache.fetch(self.keys.run(name, self.dataset, "refit"), compute)
+        return self.cache.fetch(self.keys.run(self.spec, name, self.dataset, "refit"), compute)
 
     @cached_property
     def study(self) -> "FittedStudy":
@@ -98,7 +106,7 @@ class Stages:
         from fitbook.fitting.job import Job
         from fitbook.fitting.study import FittedStudy
 
-        spec, data, say = self.project.spec, self.dataset, self.options.say
+        spec, data, say = self.spec, self.dataset, self.options.say
         columns = count(len(data.features), "feature") if data.features else "their predictions"
         say(f"Read {count(len(data.truth), 'row')} and {columns}.")
         for package, mark in self.keys.packages.items():
@@ -117,10 +125,12 @@ class Stages:
     def findings(self) -> "Findings":
         """Scores, the verdict, coefficients and notes."""
         from fitbook.findings import conclude
+        from fitbook.fitting.defaults import metric_notes
 
         spec = self.project.spec
         used = versions() | package_versions(imported_packages(spec.models.values()))
-        return conclude(self.study, self.keys.digests | {"seed": spec.seed, "versions": used})
+        provenance = self.keys.digests | {"seed": spec.seed, "versions": used}
+        return conclude(self.study, metric_notes(spec, self.spec, self.dataset), provenance)
 
     def results(self) -> dict[str, Any]:
         """The contents of results.json."""
@@ -131,6 +141,16 @@ class Stages:
             return results(self.findings)
 
         return self.cache.fetch(self.keys.study("results"), compute)
+
+    def summary(self) -> str:
+        """The contents of summary.md."""
+
+        def compute() -> str:
+            from fitbook.views.digest import summary_markdown
+
+            return summary_markdown(self.findings, self.project.title)
+
+        return self.cache.fetch(self.keys.study(f"summary of {self.project.title}"), compute)
 
     def blocks(self, view: View) -> list[Block]:
         """A view's words, tables and charts, after any further fits that it needs."""

@@ -81,8 +81,7 @@ def _named_by_verdict(results: dict[str, Any], own: list[str]) -> tuple[str, lis
                 f"{listing(map(quoted, own), 'or')} as the model."
             )
         return own[0], []
-    ranked = [name for name in verdict["scores"] if results["models"][name]["kind"] != "baseline"]
-    name = next(iter(ranked), own[0])
-    if name in verdict["beat_baseline"]:
-        return name, []
+    if verdict["recommended"]:
+        return verdict["recommended"], []
+    name = next(iter(verdict["bounds"]), own[0])
     return name, [Note("not-useful", f"{quoted(name)} is not shown to beat the baseline.")]

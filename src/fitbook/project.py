@@ -89,7 +89,7 @@ def load_project(
     if frame is not None:
         tables["data"] = "the DataFrame"
     try:
-        project = Project(name, validate_spec(tables), source, folder, frame)
+        project = Project(name, validate_spec(tables, for_lesson=is_study), source, folder, frame)
     except SpecError as error:
         raise source.refuse(error.problems) from None
     if problems := [*check_imports(project.spec, allow), *_check_files(project)]:

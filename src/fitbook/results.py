@@ -8,8 +8,10 @@ import numpy as np
 from fitbook.arrays import known_mean
 from fitbook.dataset.records import ColumnAccount, Dataset
 from fitbook.dataset.sheet import Text
+from fitbook.evaluate.fingerprint import fingerprints
 from fitbook.evaluate.privacy import common_levels, hides_folds
 from fitbook.evaluate.scores import fold_scores
+from fitbook.evaluate.verdict import Verdict
 from fitbook.explain.coefficients import coefficient_records
 from fitbook.explain.deviance import deviance_steps
 from fitbook.explain.trees import tree_of
@@ -30,7 +32,7 @@ def results(study: Findings) -> dict[str, Any]:
             "verdict": _verdict(study),
             "comparisons": [vars(each) for each in study.standings.comparisons],
             "notes": [{"code": n.code, "message": n.message} for n in study.notes],
-            "provenance": study.provenance,
+            "provenance": study.provenance | {"held_out_rows": fingerprints(study.data)},
         }
     )
     return found
@@ -109,6 +111,24 @@ def _verdict(study: Findings) -> dict[str, Any] | None:
         "beat_baseline": table.having("better", study.baseline)
         if study.baseline in table.scores
         else [],
+        **_decision(study.verdict),
+    }
+
+
+def _decision(verdict: Verdict | None) -> dict[str, Any]:
+    if verdict is None:
+        keys = ("recommended", "standing", "bound", "margin", "rows_needed", "sign_off")
+        return dict.fromkeys(keys) | {"ruled_out": [], "bounds": {}}
+    found = verdict.sign_off
+    return {
+        "recommended": verdict.recommended,
+        "standing": verdict.standing,
+        "ruled_out": verdict.ruled_out,
+        "bound": verdict.bounds[verdict.choice],
+        "bounds": verdict.bounds,
+        "margin": verdict.margin,
+        "rows_needed": verdict.rows_needed,
+        "sign_off": found and vars(found) | {"outcome": found.outcome},
     }
 
 

@@ -66,6 +66,13 @@ def span(low: float | None, high: float | None, digits: int = 3) -> str:
     return f"{fixed(low, digits)} to {fixed(high, digits)}"
 
 
+def exact_span(low: float, high: float) -> str:
+    """As `span`, but an end that is near zero still shows which side it is on."""
+    if math.isnan(low) or math.isnan(high):
+        return NOT_APPLICABLE
+    return f"{decimals(low)} to {decimals(high)}"
+
+
 def count(number: float, noun: str, plural: str = "") -> str:
     return f"{int(number):,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -8,7 +8,7 @@ import numpy as np
 from fitbook.arrays import Array, known_mean
 from fitbook.charts.panel import Axis, Layer, Panel, marks, panel, paths
 from fitbook.charts.theme import GREY, INK, PALE, WHITE
-from fitbook.words import decimals, span
+from fitbook.words import decimals, exact_span
 
 ROW = 19
 
@@ -25,11 +25,12 @@ def dots(
     rows: int = 0,
     solid: Sequence[bool] | None = None,
     line_at: float | None = 0,
+    band: tuple[float, float] | None = None,
 ) -> Panel:
     """A dot and an interval in each row. A dot is hollow where `solid` is false."""
     places = np.arange(len(names))
     tips = [
-        f"{n}: {decimals(v)} ({span(a, b)})"
+        f"{n}: {decimals(v)} ({exact_span(a, b)})"
         for n, v, a, b in zip(names, values, low, high, strict=True)
     ]
     fills = [INK if each else WHITE for each in solid or [True] * len(names)]
@@ -44,6 +45,9 @@ def dots(
             opacity=1,
         ),
     ]
+    if band:
+        box = {"x": band[0], "x2": band[1], "y": -0.5, "y2": len(names) - 0.5}
+        layers.insert(0, marks("rect", box, color=GREY, opacity=0.16))
     return _rows(layers, names, x, width, title, line_at, rows)
 
 

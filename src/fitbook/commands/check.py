@@ -5,13 +5,12 @@ from fitbook.dataset.records import Dataset
 from fitbook.dataset.sheet import Text
 from fitbook.pipeline import Stages
 from fitbook.spec.rules import count_fits
-from fitbook.spec.schema import Split
 from fitbook.words import count, listing, when
 
 
 def plan(stages: Stages) -> str:
     project, data = stages.project, stages.dataset
-    spec, split = project.spec, project.spec.split
+    spec = stages.spec
     stages.check_views(project.outline.slots)
     classes = [
         f"{name} ({(data.truth == k).sum():,}{when(k == data.positive, ', positive')})"
@@ -21,11 +20,11 @@ def plan(stages: Stages) -> str:
     overview = [
         ["Data", f"{data.source}: {len(data.truth):,} of {count(data.rows_read, 'row')} used"],
         ["Target", f"{data.target}: {listing(classes)}"],
-        ["Split", _split(data, split)],
+        ["Split", _split(data)],
         ["Verdict", verdict],
         ["Models", ", ".join(f"{name} ({model.kind})" for name, model in spec.models.items())],
         ["Views", ", ".join(slot.view.show for slot in project.outline.slots)],
-        ["Fits", f"{count_fits(spec, len(data.folds) // split.repeats):,}"],
+        ["Fits", f"{count_fits(spec, len(data.folds)):,}"],
     ]
     columns = [["Column", "Role", "Missing", "Detail"]]
     for column in data.columns:
@@ -40,12 +39,12 @@ def plan(stages: Stages) -> str:
     return "\n\n".join(filter(None, [aligned(overview), aligned(columns), "\n".join(notes)]))
 
 
-def _split(data: Dataset, split: Split) -> str:
+def _split(data: Dataset) -> str:
     if not len(data.train):
         return f"all {len(data.test):,} rows are test rows"
-    folds = f"{len(data.folds) // split.repeats or 'no'} folds"
-    if split.repeats > 1:
-        folds = f"{split.repeats} × {folds}"
+    folds = f"{len(data.folds) // data.repeats or 'no'} folds"
+    if data.repeats > 1:
+        folds = f"{data.repeats} × {folds}"
     said = f"{len(data.train):,} training and {len(data.test):,} test rows, {folds}"
     if data.time:
         return f"{said}, in order of {data.time.column}"

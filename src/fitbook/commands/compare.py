@@ -54,7 +54,8 @@ def comparison_project(data: Any, request: Request) -> Project:
     for name, label in request.for_class.items():
         name = _model_named(name, models)
         models[name]["columns"] = {label: name}
-    compare = {"metric": request.metric, "reference": request.reference, "margin": request.margin}
+    reference = request.reference and _model_named(request.reference, models)
+    compare = {"metric": request.metric, "reference": reference, "margin": request.margin}
     tables = {
         "data": str(data) if is_file else None,
         "target": request.target,

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from fitbook.commands.gates import ROUNDING, Results
 from fitbook.commands.layout import aligned, code_span, piped
 from fitbook.errors import InputError
-from fitbook.results_format import FORMAT, OPPOSITE
+from fitbook.results_format import FORMAT, flipped
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.source import dotted, leaves, toml_value
-from fitbook.words import NOT_APPLICABLE, fixed, listing, significant
+from fitbook.words import NOT_APPLICABLE, listing, significant
 
-Results = dict[str, Any]
 Changes = dict[str, list[list[str]]]
-ROUNDING = 1e-9
 
 
 def read_results(path: Path) -> Results:
@@ -41,12 +40,9 @@ def changes(old: Results, new: Results) -> Changes:
         "Notes": _notes,
     }
     found = {title: list(_differences(facts(old), facts(new))) for title, facts in sections.items()}
-    # One line says that a model came or went. Its scores and settings would only repeat that.
-    lone = [f"{name}: " for name in old["models"].keys() ^ new["models"].keys()]
-    found = {
-        title: [row for row in rows if not row[0].startswith(tuple(lone))]
-        for title, rows in found.items()
-    }
+    # One line says that a model came or went, and its settings would only repeat that.
+    lone = tuple(f"{name}: " for name in old["models"].keys() ^ new["models"].keys())
+    found["Settings"] = [row for row in found["Settings"] if not row[0].startswith(lone)]
     return {title: rows for title, rows in found.items() if rows}
 
 
@@ -59,34 +55,6 @@ def shown(found: Changes, markdown: bool) -> str:
         else:
             parts.append(aligned([header, *([f"  {row[0]}", *row[1:]] for row in rows)]))
     return "\n\n".join(parts) or "Nothing changed."
-
-
-def drops(old: Results, new: Results, margin: float) -> list[str]:
-    """Each model, and the best of them, whose score on the old deciding metric fell too far."""
-    if not old["verdict"]:
-        raise InputError(
-            "--fail-below needs scores on held-out rows, and the old results have none."
-        )
-    metric, part = METRICS[old["verdict"]["metric"]], old["verdict"]["on"]
-    if not margin < 0.5 and metric.sign > 0:
-        raise InputError("--fail-below takes the largest drop to allow, such as 0.01, not a score.")
-
-    def scores(results: Results) -> dict[str, float | None]:
-        found = {
-            n: m.get(part, {}).get(metric.name)
-            for n, m in results["models"].items()
-            if m["kind"] != "baseline"
-        }
-        known = [value for value in found.values() if value is not None]
-        return found | {"The best model": max(known, key=lambda v: v * metric.sign, default=None)}
-
-    before, after = scores(old), scores(new)
-    return [
-        f"{name}: {part} {metric.phrase} went from {fixed(was, 4)} to {fixed(now, 4)}."
-        for name, was in before.items()
-        if was is not None and name in after
-        if (now := after[name]) is None or (was - now) * metric.sign > margin + ROUNDING
-    ]
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[list[str]]:
@@ -115,14 +83,15 @@ def _shown(value: Any) -> str:
 def _verdicts(results: Results) -> dict[str, Any]:
     verdict = results["verdict"] or {}
     found = {
+        "recommended": verdict.get("recommended"),
+        "standing": verdict.get("standing"),
+        "sign-off": (verdict.get("sign_off") or {}).get("outcome"),
         "best": verdict.get("best"),
         "beat the baseline": listing(sorted(verdict.get("beat_baseline", ()))) or "none",
     }
     for each in results["comparisons"]:
-        a, b = sorted([each["a"], each["b"]])
-        found[f"{a} against {b}"] = (
-            each["verdict"] if a == each["a"] else OPPOSITE.get(each["verdict"], "too_close")
-        ).replace("_", " ")
+        pair = each if each["a"] < each["b"] else flipped(each)
+        found[f"{pair['a']} against {pair['b']}"] = pair["verdict"].replace("_", " ")
     return found
 
 
@@ -140,6 +109,7 @@ def _scores(results: Results) -> dict[str, Any]:
             "recall",
             "auc",
             "log_loss",
+            "brier",
         )
     }
 

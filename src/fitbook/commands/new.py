@@ -34,7 +34,7 @@ test = 0.2 # The share of rows held out.
 folds = {folds} # Cross-validation within the training rows.
 {group}
 [compare]
-metric = "{metric}" # It decides the verdict.
+# metric = "brier" # It decides the verdict.
 
 [models.logistic]
 [models.naive_bayes]
@@ -96,7 +96,6 @@ def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]
         group=f"{group} # Several identifiers repeat: is this the subject?\n" if group else "",
         column=toml_key(names[0]),
         folds=0 if len(found.truth) > MANY_ROWS else min(5, len(found.train)),
-        metric="balanced_accuracy" if counts.max() >= 4 * counts.min() else "accuracy",
         ensemble="gradient_boosting" if len(found.truth) > MANY_ROWS // 10 else "random_forest",
     )
     return _write_new({path: text.encode()})[0]

@@ -101,6 +101,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         train=train,
         test=test,
         folds=folds,
+        repeats=spec.repeats(len(train)),
         inputs=chosen.inputs,
         terms=chosen.terms,
         columns=tuple(chosen.accounts),

@@ -82,6 +82,7 @@ class Dataset:
     train: Array  # Positions of the training rows,
     test: Array  # and of the test rows. Rows in a gap of time are in neither.
     folds: tuple[Resample, ...]  # Of the training rows, repeat by repeat.
+    repeats: int
     inputs: dict[str, tuple[int, ...]]  # The features of each model.
     terms: dict[str, list[Term]]  # For the models that give terms.
     columns: tuple[ColumnAccount, ...]

@@ -107,7 +107,7 @@ def make_folds(
         notes.append(Note("folds-shuffled", message))
     return tuple(
         fold
-        for repeat in range(split.repeats)
+        for repeat in range(spec.repeats(len(train)))
         for fold in random_folds(train, truth, groups, split.folds, spec.seed, repeat)
     )
 

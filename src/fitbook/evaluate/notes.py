@@ -18,6 +18,8 @@ from fitbook.words import count, listing, percent, quoted, significant
 
 # These qualify the verdict, so they stand beside it. The other notes describe the data.
 CAUTIONS = (
+    "ranks-better",
+    "test-rows-disagree",
     "imbalance",
     "suspicious-feature",
     "duplicate-rows",
@@ -106,7 +108,7 @@ def _test_rows(study: Study) -> Iterator[Note]:
         few = f"of {data.class_names[counts.argmin()]}" if scarce else "in all"
         rows = count(counts.min() if scarce else counts.sum(), "test row")
         message = f"With {rows} {few}, only a large difference can show."
-        if not study.spec.given_models:
+        if not study.spec.given_models and not data.time:
             message += ' Comparing on folds ([compare] on = "folds") uses more rows.'
         yield Note("few-test-rows", message)
 

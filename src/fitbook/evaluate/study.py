@@ -5,7 +5,7 @@ from typing import Literal
 
 from fitbook.dataset.records import Dataset
 from fitbook.scoring.scored import Predictions, Scored, pooled
-from fitbook.spec.models import Baseline
+from fitbook.spec.models import KINDS, Baseline
 from fitbook.spec.schema import Spec
 
 Part = Literal["test", "folds", "train"]
@@ -35,7 +35,7 @@ class Study:
 
     @property
     def folds_per_repeat(self) -> int:
-        return len(self.data.folds) // self.spec.split.repeats
+        return len(self.data.folds) // self.data.repeats
 
     @property
     def held_out_ratio(self) -> float:
@@ -45,6 +45,11 @@ class Study:
 
     def label(self, name: str) -> str:
         return self.spec.model_label(name)
+
+    def complexity(self, name: str) -> tuple[int, int]:
+        """Orders the models from the simplest: by kind, and then by their terms or features."""
+        size = len(self.data.terms.get(name) or self.data.inputs[name])
+        return list(KINDS).index(self.spec.models[name].kind), size
 
     def parts(self, name: str) -> list[Part]:
         """The sets of rows for which a model has predictions."""

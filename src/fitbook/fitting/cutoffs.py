@@ -27,6 +27,6 @@ def _baseline_threshold(job: Job) -> float:
     metric = job.spec.metric.name
     if metric in ("precision", "recall", "f1"):
         return 0.0
-    if metric == "specificity":
+    if metric in ("specificity", "npv"):
         return 1.0
     return job.costs[0] / sum(job.costs) if job.costs and metric != "accuracy" else 0.5

@@ -47,7 +47,7 @@ def run_model(job: Job, workers: Workers) -> Run:
         resamples = [replace(each, train=data.train) for each in resamples]
     resamples = [replace(each, train=job.sampled(each.train)) for each in resamples]
     trials, choices = tune(job, [each.train for each in resamples], workers)
-    kept = 0 if len(data.test) else len(data.folds) // split.repeats
+    kept = 0 if len(data.test) else len(data.folds) // data.repeats
     calls = [(each, choices[n], n == 0, n <= kept) for n, each in enumerate(resamples)]
     whole, *folds = workers.map(_fit_resample, job, calls, "folds")
     assert whole.fitted is not None

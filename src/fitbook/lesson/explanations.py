@@ -41,7 +41,8 @@ MODELS = {
 READING = {
     "comparison": "Other rows would have given other scores, so a lead may be luck. Each interval "
     "spans the differences that the data leave plausible. One that includes zero does not show "
-    "that two models are equal, only that these rows cannot rank them.",
+    "that two models are equal, only that these rows cannot rank them. Its far end "
+    "is the most that choosing the wrong one is likely to cost.",
     "scores": "Accuracy is the share of rows classified correctly. Precision is the share of rows "
     "called positive that are, recall is the share of positives found, and F1 combines the two. "
     "Log loss punishes confident mistakes. Judge a model by rows it did not learn from.",

@@ -6,8 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from fitbook import words
-from fitbook.results_format import OPPOSITE
+from fitbook.results_format import flipped
 
+PHRASES = {
+    "too_close": "too close to call",
+    "close_enough": "close enough",
+    "best_bet": "the best bet",
+    "none_useful": "none is shown to be useful",
+    "no_worse": "no worse",
+}
 ROOTS = ("data", "settings", "models", "verdict", "comparisons", "notes", "provenance", "studies")
 _STEP = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|\[(\d+)\]|([^."'\[\]|]+))""")
 _FORMAT = re.compile(r"(\w+)(?:\((\d)\))?")
@@ -62,7 +69,7 @@ def _choices(value: Any, walked: list[str]) -> dict[str, Any]:
     if walked[-1] == "comparisons":
         for each in value:
             found.setdefault(each["a"], {})[each["b"]] = each
-            found.setdefault(each["b"], {})[each["a"]] = _flipped(each)
+            found.setdefault(each["b"], {})[each["a"]] = flipped(each)
         return found
     records = [each for each in value if isinstance(each, dict)]
     by_class = len({each.get("class") for each in records}) > 1
@@ -70,13 +77,6 @@ def _choices(value: Any, walked: list[str]) -> dict[str, Any]:
         under = found.setdefault(each["class"], {}) if by_class else found
         under[next(each[key] for key in ("term", "name", "code") if key in each)] = each
     return found
-
-
-def _flipped(each: dict[str, Any]) -> dict[str, Any]:
-    sources = {"difference": "difference", "low": "high", "high": "low"}
-    negated = {key: each[source] and -each[source] for key, source in sources.items()}
-    verdict = OPPOSITE[each["verdict"]]
-    return each | negated | {"a": each["b"], "b": each["a"], "verdict": verdict}
 
 
 def _format(value: Any, formats: list[str]) -> str:
@@ -95,5 +95,5 @@ def _format(value: Any, formats: list[str]) -> str:
     if value is None:
         return words.UNDEFINED
     if isinstance(value, bool | str):
-        return {"too_close": "too close to call"}.get(str(value), str(value))
+        return PHRASES.get(str(value), str(value))
     return words.fixed(value, 0) if isinstance(value, int) else words.decimals(value)

@@ -86,7 +86,7 @@ def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
         "roc": models,
         "precision_recall": models,
         "probability": models,
-        "calibration": any(model.output == "probability" for model in models),
+        "calibration": any(model.gives == "probability" for model in models),
         "importance": models,
         "coefficients": any(isinstance(model, Regression | Perceptron) for model in models),
         "deviance": any(isinstance(model, Logistic) for model in models),

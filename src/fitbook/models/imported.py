@@ -19,7 +19,8 @@ from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
 from fitbook.errors import Key, Problem
 from fitbook.models.base import Classifier, has_converged, two_sided
-from fitbook.spec.models import Imported
+from fitbook.models.decision import output_of
+from fitbook.spec.models import Imported, Output
 from fitbook.words import quoted, suggest
 
 
@@ -115,6 +116,14 @@ def check_imported(settings: Imported, key: Key) -> Iterator[Problem]:
                 yield Problem((*key, table, name), f"is not a parameter. {suggest(name, taken)}")
     if settings.class_weight and not has_fit_parameter(classifier, "sample_weight"):
         yield Problem((*key, "class_weight"), f"is not something {classifier.__name__} can use.")
+
+
+def imported_output(settings: Imported) -> Output:
+    """What it will score rows with, as far as that shows before it is fitted."""
+    try:
+        return output_of(ImportedClassifier(settings.estimator, settings.params))
+    except Exception:  # Its params are wrong, and the fit will say how.
+        return "probability"
 
 
 def imported_classifier(

@@ -7,38 +7,90 @@ import pandas as pd
 from scipy.special import bdtrc, betaincinv, chdtrc, expit, logit, ndtri, stdtrit
 
 from fitbook.arrays import Array, ratio
-from fitbook.scoring.metrics import by_rank, ranks, score, scorer
+from fitbook.scoring.metrics import (
+    by_rank,
+    from_counts,
+    ranks,
+    row_values,
+    score,
+    scorer,
+)
 from fitbook.scoring.scored import Scored
+from fitbook.spec.metrics import METRICS
 
 Z = float(ndtri(0.975))
 FEW_FOR_DELONG = 30
+JACKKNIFE_BLOCKS = 2000
 
 
 def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float]:
     """The 95% interval of a score, allowing for any groups. Every page and file gets it here."""
-    yes = scored.positive
-    among = {"accuracy": np.ones(len(scored), dtype=bool)}
-    if yes is not None:
-        among |= {
-            "precision": scored.predicted == yes,
-            "recall": scored.truth == yes,
-            "specificity": scored.truth != yes,
-        }
-    if metric in among:
-        counted = scored[among[metric]]
-        return share_interval(counted.right, counted.groups)
+    yes, estimate = scored.positive, score(metric, scored)
+    if np.isnan(estimate):
+        return np.nan, np.nan
+    if metric == "accuracy":
+        return share_interval(scored.right, scored.groups)
+    if yes is not None and metric in ("precision", "npv", "recall", "specificity"):
+        classes = scored.predicted if metric in ("precision", "npv") else scored.truth
+        counted = (classes == yes) == (metric in ("precision", "recall"))
+        groups = None if scored.groups is None else scored.groups[counted]
+        return share_interval(scored.right[counted], groups)
     if metric == "auc" and yes is not None:
         return auc_interval(scored, yes)
-    replicates, units = bootstrap(metric, {"": scored}, seed)
-    known = replicates[""][~np.isnan(replicates[""])]
-    if units < 2 or len(known) < 2:
-        return np.nan, np.nan
-    error = (known.var(ddof=1) * units / (units - 1)) ** 0.5
-    reach = stdtrit(min(units, len(known)) - 1, 0.975) * error
-    least = -1 if metric in ("kappa", "mcc") else 0
-    most = np.inf if metric in ("log_loss", "brier", "cost") else 1
-    low, high = np.clip(score(metric, scored) + np.array([-reach, reach]), least, most)
+    variance, df = _variance(metric, scored, seed)
+    reach = stdtrit(df, 0.975) * variance**0.5
+    low, high = np.clip(estimate + np.array([-reach, reach]), *METRICS[metric].limits)
     return float(low), float(high)
+
+
+def _variance(metric: str, scored: Scored, seed: int) -> tuple[float, int]:
+    """Of a score, with its degrees of freedom."""
+    units = scarce_units(scored)
+    if units < 2:
+        return np.nan, 1
+    if METRICS[metric].is_row_mean:
+        values = row_values(metric, scored)
+        if scored.groups is None:
+            return float(values.var(ddof=1)) / len(values), units - 1
+        return cluster_variance((values - values.mean()) / len(values), scored.groups), units - 1
+    if metric == "auc":
+        return _mean_auc_variance(scored), units - 1
+    if METRICS[metric].needs == "class":
+        return _jackknife_variance(metric, scored, seed), units - 1
+    replicates = bootstrap(metric, {"": scored}, seed)[0][""]
+    known = replicates[~np.isnan(replicates)]
+    if len(known) < 2:
+        return np.nan, 1
+    return float(known.var(ddof=1)) * units / (units - 1), min(units, len(known)) - 1
+
+
+def _jackknife_variance(metric: str, scored: Scored, seed: int) -> float:
+    """Leaves out one row or group at a time or, if there are many, one random block of them."""
+    codes, distinct = pd.factorize(scored.units)
+    size, cells = min(len(distinct), JACKKNIFE_BLOCKS), scored.classes**2
+    blocks = (np.random.default_rng(seed).permutation(len(distinct)) % size)[codes]
+    counts = np.bincount(
+        blocks * cells + scored.truth * scored.classes + scored.predicted, minlength=size * cells
+    ).reshape(size, scored.classes, scored.classes)
+    replicates = from_counts(metric, counts.sum(axis=0) - counts, scored, lenient=True)
+    return float((size - 1) * replicates.var())
+
+
+def _mean_auc_variance(scored: Scored) -> float:
+    """DeLong's, from each row's influence on the AUC of every class against the rest."""
+    classes, influences = np.unique(scored.truth), np.zeros(len(scored))
+    for k in classes:
+        for rows, placed in zip(
+            (scored.truth == k, scored.truth != k), placements(scored, k), strict=True
+        ):
+            influences[rows] += (placed - placed.mean()) / len(placed) / len(classes)
+    return cluster_variance(influences, scored.units)
+
+
+def scarce_units(scored: Scored) -> int:
+    """The rows, or groups, outside the largest class. The rest add little information."""
+    scarce = scored.units[scored.truth != np.bincount(scored.truth).argmax()]
+    return len(pd.unique(scarce if len(scarce) else scored.units))
 
 
 def share_interval(hits: Array, groups: Array | None) -> tuple[float, float]:
@@ -139,23 +191,22 @@ def _auc_score_interval(auc: float, hits: int, others: int) -> tuple[float, floa
 
 
 def bootstrap(metric: str, scored: dict[str, Scored], seed: int) -> tuple[dict[str, Array], int]:
-    """Each model's scores on the same resamples, and the number of units that they rest on.
-
-    That is the rows, or groups, outside the largest class: the rest add little information.
-    """
+    """Each model's scores on the same resamples, and the `scarce_units` that they rest on."""
     first = next(iter(scored.values()))
     scorers = {name: scorer(metric, each, lenient=True) for name, each in scored.items()}
     batches = [{n: each(w) for n, each in scorers.items()} for w in resamples(first.units, seed)]
     replicates = {name: np.concatenate([batch[name] for batch in batches]) for name in scored}
-    scarce = first.units[first.truth != np.bincount(first.truth).argmax()]
-    return replicates, len(np.unique(scarce if len(scarce) else first.units))
+    return replicates, scarce_units(first)
 
 
 def resamples(units: Array, seed: int) -> Iterator[Array]:
     """Bootstrap weightings of the rows, in batches. Rows that share a unit are drawn together."""
     rng, codes = np.random.default_rng(seed), np.unique(units, return_inverse=True)[1]
     size = codes.max() + 1
-    draws, batch = min(max(20_000_000 // len(units), 300), 2000), max(2_000_000 // len(units), 1)
+    draws, batch = (
+        min(max(20_000_000 // len(units), 300), 2000),
+        max(2_000_000 // len(units), 1),
+    )
     for start in range(0, draws, batch):
         picks = rng.integers(size, size=(min(batch, draws - start), size))
         picks += size * np.arange(len(picks))[:, None]

@@ -5,6 +5,7 @@ never predicts a class), so that such a model can still be ranked.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,13 +33,34 @@ def scorer(name: str, scored: Scored, *, lenient: bool) -> Callable[[Array], Arr
     if METRICS[name].needs == "class":
         return lambda weights: from_counts(name, confusions(scored, weights), scored, lenient)
     if METRICS[name].needs == "probability":
-        losses = _log_losses(scored) if name == "log_loss" else _squared_errors(scored)
+        losses = row_values(name, scored)
         return lambda weights: ratio(weights @ losses, weights.sum(axis=1))
     area = _auc if name == "auc" else _average_precision
     classes = range(scored.classes) if scored.positive is None else [scored.positive]
     ranked = [ranks(scored, k) for k in classes]
     return lambda weights: known_mean(
         np.column_stack([area(*by_rank(*each, weights)) for each in ranked])
+    )
+
+
+def row_values(name: str, scored: Scored) -> Array:
+    """Each row's own score, for a metric that is their mean."""
+    if name == "accuracy":
+        return scored.right.astype(float)
+    if name == "cost":
+        assert scored.costs is not None
+        return (
+            np.where(scored.truth == scored.positive, scored.costs[1], scored.costs[0])
+            * ~scored.right
+        )
+    return _log_losses(scored) if name == "log_loss" else _squared_errors(scored)
+
+
+def perfect_score(name: str, scored: Scored) -> float:
+    """What a model that knew the truth would score on these rows."""
+    certain = np.eye(scored.classes)[scored.truth]
+    return score(
+        name, replace(scored, predicted=scored.truth, scores=certain, output="probability")
     )
 
 
@@ -69,8 +91,9 @@ def from_counts(name: str, counts: Array, scored: Scored, lenient: bool) -> Arra
 
     multiclass_balance = name == "balanced_accuracy" and scored.positive is None
     values = class_figures(counts)["recall" if multiclass_balance else name]
-    if lenient and name in ("precision", "f1"):
-        values = np.where(actual > 0, np.nan_to_num(values), np.nan)
+    if lenient and name in ("precision", "npv", "f1"):
+        present = actual < size[:, None] if name == "npv" else actual > 0
+        values = np.where(present, np.nan_to_num(values), np.nan)
     if scored.positive is not None:
         return values[:, scored.positive]
     return ratio(np.where(actual > 0, values, 0).sum(axis=1), (actual > 0).sum(axis=1))
@@ -92,6 +115,7 @@ def class_figures(counts: Array) -> dict[str, Array]:
         "negative_predictive_value": np.where(both, ratio(passed, size - flagged), np.nan),
         "precision": precision,
         "recall": recall,
+        "npv": ratio(passed, size - flagged),
         "f1": ratio(2 * precision * recall, precision + recall),
         "prevalence": ratio(actual, size),
         "detection_rate": ratio(hits, size),

@@ -1,12 +1,15 @@
-"""Tests of whether two models differ on the same rows. Each difference is a minus b."""
+"""Tests of whether two models differ on the same rows. Each difference is a minus b.
+
+An interval leaves out the chance `tail` on each side, and misses zero exactly when p < 2 × tail.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr, stdtr, stdtrit
+from scipy.special import bdtr, ndtr, ndtri, stdtr, stdtrit
 
-from fitbook.arrays import Array
-from fitbook.scoring.intervals import Z, delong_variance, placements
+from fitbook.arrays import Array, known_mean
+from fitbook.scoring.intervals import cluster_variance, delong_variance
 from fitbook.scoring.scored import Scored
 
 
@@ -18,52 +21,71 @@ class Difference:
     p: float
 
 
-def mcnemar(a: Scored, b: Scored) -> Difference:
-    """The mid-p McNemar test (Fagerland, Lydersen and Laake, 2013), with Tango's interval."""
-    only_a, only_b = int((a.right & ~b.right).sum()), int((b.right & ~a.right).sum())
-    low, high = -_tango_high(only_b, only_a, len(a)), _tango_high(only_a, only_b, len(a))
-    return Difference((only_a - only_b) / len(a), low, high, mid_p(only_a, only_b))
+def mcnemar(a: Scored, b: Scored, tail: float = 0.025) -> Difference:
+    """McNemar's test with no continuity correction, and Tango's interval, which inverts it."""
+    wins, losses = int((a.right & ~b.right).sum()), int((b.right & ~a.right).sum())
+    z = -float(ndtri(tail))
+    low, high = -_tango_high(losses, wins, len(a), z), _tango_high(wins, losses, len(a), z)
+    p = 2 * float(ndtr(-abs(wins - losses) / max(wins + losses, 1) ** 0.5))
+    return Difference((wins - losses) / len(a), low, high, p)
 
 
-def mid_p(wins: int, losses: int) -> float:
-    fewer, size = min(wins, losses), wins + losses
-    if wins == losses:
-        return 1.0
-    return float(bdtr(fewer, size, 0.5) + (bdtr(fewer - 1, size, 0.5) if fewer else 0))
+def sign_test(difference: float, wins: int, losses: int, tail: float) -> Difference:
+    """The mid-p sign test, and the normal interval that has the same p.
+
+    `wins` counts the rows or groups that agree with the difference.
+    """
+    if wins <= losses:
+        return Difference(difference, np.nan, np.nan, np.nan)
+    size = wins + losses
+    p = float(bdtr(losses, size, 0.5) + (bdtr(losses - 1, size, 0.5) if losses else 0))
+    reach = abs(difference) * float(ndtri(tail) / ndtri(max(p, 1e-300) / 2))
+    return Difference(difference, difference - reach, difference + reach, p)
 
 
-def delong(a: Scored, b: Scored, of_class: int) -> Difference:
-    first, second = placements(a, of_class), placements(b, of_class)
-    hits, others = first[0] - second[0], first[1] - second[1]
+def delong(a: tuple[Array, Array], b: tuple[Array, Array], tail: float = 0.025) -> Difference:
+    """From each model's `placements`."""
+    hits, others = a[0] - b[0], a[1] - b[1]
     difference = float(hits.mean()) if len(hits) else np.nan
-    return student(difference, delong_variance(hits, others), np.inf)
+    return student(difference, delong_variance(hits, others), np.inf, tail)
 
 
-def corrected_t(gaps: Array, test_to_train: float) -> Difference:
+def mean_t(gaps: Array, groups: Array | None, tail: float = 0.025) -> Difference:
+    """For a score that is a mean over the rows, from each row's difference."""
+    mean, units = float(gaps.mean()), len(gaps if groups is None else np.unique(groups))
+    if units < 2:
+        return Difference(mean, np.nan, np.nan, np.nan)
+    if groups is None:
+        return student(mean, gaps.var(ddof=1) / units, units - 1, tail)
+    return student(mean, cluster_variance((gaps - mean) / len(gaps), groups), units - 1, tail)
+
+
+def corrected_t(gaps: Array, test_to_train: float, tail: float = 0.025) -> Difference:
     """Folds share training rows, so the plain standard error is too small (Nadeau and Bengio)."""
     gaps = gaps[~np.isnan(gaps)]
     if len(gaps) < 2:
-        return Difference(np.nan, np.nan, np.nan, np.nan)
+        return Difference(float(known_mean(gaps)), np.nan, np.nan, np.nan)
     variance = gaps.var(ddof=1) * (1 / len(gaps) + test_to_train)
-    return student(float(gaps.mean()), variance, len(gaps) - 1)
+    return student(float(gaps.mean()), variance, len(gaps) - 1, tail)
 
 
-def bootstrap_t(estimate: float, replicates: Array, units: int) -> Difference:
+def bootstrap_t(estimate: float, replicates: Array, units: int, tail: float = 0.025) -> Difference:
     """A t interval on the bootstrap's standard error. `units` is what the estimate rests on."""
     replicates = replicates[~np.isnan(replicates)]
     if units < 2 or len(replicates) < 2:
         return Difference(estimate, np.nan, np.nan, np.nan)
     variance = replicates.var(ddof=1) * units / (units - 1)
-    return student(estimate, variance, min(units, len(replicates)) - 1)
+    return student(estimate, variance, min(units, len(replicates)) - 1, tail)
 
 
-def student(estimate: float, variance: float, df: float) -> Difference:
+def student(estimate: float, variance: float, df: float, tail: float = 0.025) -> Difference:
     """With no variance at all, p is 1 for no difference and undefined for any other."""
     if variance < 1e-24:
-        none = abs(estimate) < 1e-12
-        return Difference(estimate, *((0.0, 0.0, 1.0) if none else (np.nan, np.nan, np.nan)))
+        if abs(estimate) < 1e-12:
+            return Difference(0.0, 0.0, 0.0, 1.0)
+        return Difference(estimate, np.nan, np.nan, np.nan)
     error = variance**0.5
-    reach = (Z if np.isinf(df) else stdtrit(df, 0.975)) * error
+    reach = -float(stdtrit(df, tail)) * error
     p = 2 * float(stdtr(df, -abs(estimate) / error))
     return Difference(estimate, estimate - reach, estimate + reach, p)
 
@@ -77,7 +99,7 @@ def holm(p: Array) -> Array:
     return adjusted
 
 
-def _tango_high(wins: int, losses: int, size: int) -> float:
+def _tango_high(wins: int, losses: int, size: int, z: float) -> float:
     """The largest difference that Tango's (1998) score test does not reject, by bisection."""
     low, high = (wins - losses) / size, 1.0
     for _ in range(60):
@@ -85,7 +107,7 @@ def _tango_high(wins: int, losses: int, size: int) -> float:
         slope = (2 * size - wins + losses) * middle - wins - losses
         root = max(slope**2 + 8 * size * losses * middle * (1 - middle), 0) ** 0.5
         variance = size * ((root - slope) / (2 * size) + middle * (1 - middle))
-        if size * middle - wins + losses > Z * max(variance, 0) ** 0.5:
+        if size * middle - wins + losses > z * max(variance, 0) ** 0.5:
             high = middle
         else:
             low = middle

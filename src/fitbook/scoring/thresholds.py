@@ -29,7 +29,7 @@ def threshold_goal(metric: str, has_costs: bool) -> str:
     """What a tuned threshold serves. Some metrics ignore it, or favour flagging all or none."""
     if has_costs:
         return "cost"
-    one_sided = metric in ("precision", "recall", "specificity")
+    one_sided = metric in ("precision", "recall", "specificity", "npv")
     return "balanced_accuracy" if one_sided or METRICS[metric].needs != "class" else metric
 
 

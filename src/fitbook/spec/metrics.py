@@ -1,5 +1,6 @@
 """The metrics that can decide a comparison. `scoring.metrics` computes them by these names."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,20 @@ class Metric:
     needs: Literal["class", "ranking", "probability"] = "class"
     better: Literal["higher", "lower"] = "higher"
     averaged: bool = False  # With more than two classes, it is the mean over the classes.
+
+    @property
+    def is_row_mean(self) -> bool:
+        """Whether it is the mean of a value that each row has."""
+        return self.needs == "probability" or self.name in ("accuracy", "cost")
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The least and the most that it can be."""
+        if self.name == "cost":
+            return -math.inf, math.inf
+        if self.better == "lower":
+            return 0, math.inf
+        return -1 if self.name in ("kappa", "mcc") else 0, 1
 
     @property
     def label(self) -> str:
@@ -43,6 +58,7 @@ METRICS = {
         Metric("recall", "recall", "The share of positive rows that are found.", averaged=True),
         Metric("specificity", "specificity", "The share of negative rows that are not flagged.",
                averaged=True),
+        Metric("npv", "NPV", "The share of unflagged rows that are negative.", averaged=True),
         Metric("f1", "F1", "The harmonic mean of precision and recall.", averaged=True),
         Metric("auc", "AUC", "The chance that a positive row outranks a negative one.",
                needs="ranking", averaged=True),

@@ -34,7 +34,12 @@ class Model(Settings):
     features: list[str] | None = setting(None, "This model's own columns.", min_length=1)
     sample: int | None = setting(None, "Fit on this many of the training rows.", ge=2)
     seed: int | None = setting(None, "This model's own seed.", ge=0, lt=2**32)
+    calibrate: bool = setting(False, "Recalibrate its probabilities within the training rows.")
     tune: dict[str, list[Any]] = setting({}, "Values to try, as `tune.SETTING = [...]`.")
+
+    @property
+    def gives(self) -> Output:
+        return "probability" if self.calibrate else self.output
 
     @property
     def is_weighted(self) -> bool:
@@ -281,11 +286,12 @@ class Given(Model):
     )
 
 
+# From the simplest to explain and to run. The verdict prefers an earlier one that does as well.
 KINDS: dict[str, type[Model]] = {
     record.kind: record
     for record in (
-        Baseline, Perceptron, NaiveBayes, Logistic, Linear, Tree, ErrorTree, RandomForest,
-        AdaBoost, GradientBoosting, Neighbours, SupportVectors, LinearDiscriminant,
-        QuadraticDiscriminant, Imported, Given,
+        Baseline, Logistic, Linear, LinearDiscriminant, NaiveBayes, Perceptron, Tree, ErrorTree,
+        QuadraticDiscriminant, Neighbours, SupportVectors, AdaBoost, RandomForest,
+        GradientBoosting, Imported, Given,
     )
 }  # fmt: skip

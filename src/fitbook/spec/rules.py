@@ -27,6 +27,7 @@ def check(spec: Spec) -> Iterator[Problem]:
     yield from _split(spec)
     yield from _decision(spec)
     yield from _made_elsewhere(spec)
+    yield from _reference(spec)
     for name, model in spec.models.items():
         yield from _model(spec, model, ("models", name))
     if spec.bins:
@@ -81,7 +82,7 @@ def imported_packages(models: Iterable[Model]) -> set[str]:
 
 
 def tunes_threshold(spec: Spec, model: Model) -> bool:
-    if not has_threshold(model.output) or isinstance(model, Baseline):
+    if not has_threshold(model.gives) or isinstance(model, Baseline):
         return False
     if spec.decision.threshold == "from_costs":
         # Class weights move such a model's odds by no known factor, so costs cannot allow for it.
@@ -92,15 +93,15 @@ def tunes_threshold(spec: Spec, model: Model) -> bool:
 def count_fits(spec: Spec, folds: int | None = None) -> int:
     """How many times an estimator is fitted for the scores.
 
-    Only the data can tell the `folds` of one repeat of "loo". Until it does, they count as none.
+    Only the data can tell the `folds`, over all the repeats. Until it does, the least is assumed.
     """
     split, total = spec.split, 0
     if folds is None:
-        folds = 0 if split.folds == "loo" else split.folds
+        folds = 0 if split.folds == "loo" else split.folds * (split.repeats or 1)
     for model in map(spec.models.__getitem__, spec.fitted_models):
         candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
         inner = max(candidates, tunes_threshold(spec, model)) * split.inner_folds
-        total += (1 + folds * split.repeats) * (1 + inner)
+        total += (1 + folds) * (1 + inner)
     return total
 
 
@@ -118,7 +119,7 @@ def _split(spec: Spec) -> Iterator[Problem]:
         for way in ("test_last", "test_file"):
             if way in given:
                 yield Problem(("split", way), "cannot stand beside time. Keep one of them.")
-        if split.repeats > 1:
+        if (split.repeats or 1) > 1:
             message = "cannot stand beside time, whose folds are the same every time. Remove it."
             yield Problem(("split", "repeats"), message)
         if split.folds == "loo":
@@ -128,12 +129,12 @@ def _split(spec: Spec) -> Iterator[Problem]:
         for name in ("test_from", "gap"):
             if getattr(split, name) is not None:
                 yield Problem(("split", name), 'needs a column of times. Add time = "COLUMN".')
-        if split.folds == "loo" and split.repeats > 1:
+        if split.folds == "loo" and (split.repeats or 1) > 1:
             message = 'cannot stand beside folds = "loo", which are the same every time. Remove it.'
             yield Problem(("split", "repeats"), message)
     if split.folds == 1:
         yield Problem(("split", "folds"), "should be 2 or more, or 0 for none.")
-    if split.repeats > 1 and not split.folds:
+    if (split.repeats or 1) > 1 and not split.folds:
         yield Problem(("split", "repeats"), "needs folds to repeat. Set folds = 5.")
     if spec.compare.on == "folds" and not split.folds:
         yield Problem(("compare", "on"), "needs folds. Under [split], set folds = 5.")
@@ -143,18 +144,35 @@ def _split(spec: Spec) -> Iterator[Problem]:
 
 def _decision(spec: Spec) -> Iterator[Problem]:
     add = "needs costs. Under [decision], add costs = { false_positive = 1, false_negative = 5 }"
-    if spec.compare.metric not in METRICS:
-        yield Problem(("compare", "metric"), _no_metric(spec.compare.metric))
+    if spec.compare.metric not in (None, *METRICS):
+        yield Problem(("compare", "metric"), _no_metric(spec.compare.metric or ""))
     if spec.compare.metric == "cost" and not spec.decision.costs:
         yield Problem(("compare", "metric"), add)
     if spec.decision.threshold == "from_costs" and not spec.decision.costs:
         yield Problem(("decision", "threshold"), add)
 
 
+def _reference(spec: Spec) -> Iterator[Problem]:
+    key, name = ("compare", "reference"), spec.compare.reference
+    if name is None:
+        return
+    metric = METRICS.get(spec.compare.metric or "")
+    if name not in spec.models:
+        yield Problem(key, f"{quoted(name)} is no model. {suggest(name, spec.models)}")
+    elif all(each == name or isinstance(m, Baseline) for each, m in spec.models.items()):
+        yield Problem(key, "needs another model, to set against it.")
+    elif spec.compared_on is None:
+        yield Problem(key, "needs held-out rows. Under [split], set test = 0.2 or folds = 5.")
+    elif metric and not metric.takes(spec.models[name].gives):
+        yield Problem(key, f"has no {metric.phrase}, as it has no probabilities.")
+
+
 def _made_elsewhere(spec: Spec) -> Iterator[Problem]:
     for name, model in spec.given_models.items():
         key = ("models", name)
-        for setting in sorted(model.model_fields_set & {"features", "sample", "seed", "tune"}):
+        for setting in sorted(
+            model.model_fields_set & {"features", "sample", "seed", "calibrate", "tune"}
+        ):
             yield Problem((*key, setting), "is for a model that fitbook fits. Remove it.")
         if model.column and model.columns:
             yield Problem((*key, "columns"), "cannot stand beside column. Keep one of them.")
@@ -178,8 +196,8 @@ def _made_elsewhere(spec: Spec) -> Iterator[Problem]:
 
 
 def _model(spec: Spec, model: Model, key: Key) -> Iterator[Problem]:
-    metric = METRICS.get(spec.compare.metric)
-    if model.tune and metric and not metric.takes(model.output):
+    metric = METRICS.get(spec.compare.metric or "")
+    if model.tune and metric and not metric.takes(model.gives):
         yield Problem((*key, "tune"), f"cannot go by {metric.phrase}: it has no probabilities.")
     if isinstance(model, Regression) and model.terms and model.features:
         yield Problem((*key, "features"), "cannot stand beside terms, which name the columns.")

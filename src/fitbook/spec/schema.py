@@ -12,6 +12,7 @@ from fitbook.spec.models import Baseline, Given, Model
 from fitbook.spec.views import View
 
 Format = Literal["html", "pdf", "json"]
+MOST_FOLDS_TO_REPEAT, MOST_ROWS_TO_REPEAT = 10, 10_000
 GAP_PATTERN = r"^(\d{1,4}) ?([hdwmy])$"
 
 
@@ -103,7 +104,9 @@ class Split(Settings):
     folds: Annotated[
         Annotated[int, Field(ge=0)] | Literal["loo"], BeforeValidator(_one_message_for_folds)
     ] = setting(5, 'Folds of the training rows. 0 for none; `"loo"` leaves out one at a time.')
-    repeats: int = setting(1, "Times to draw the folds afresh.", ge=1)
+    repeats: int | None = setting(
+        None, "Times to draw the folds afresh. Default: 3 if they decide, up to 10,000 rows.", ge=1
+    )
     group: Annotated[str | Literal[False] | None, expecting("a column's name, or false")] = setting(
         None,
         "A column whose groups never straddle a split, or `false`. Default: a repeated identifier.",
@@ -142,14 +145,19 @@ class Decision(Settings):
 class Compare(Settings):
     """What decides the verdict."""
 
-    metric: str = setting(
-        "accuracy",
-        'It also guides tuning. With costs, the default is `"cost"`.',
+    metric: str | None = setting(
+        None,
+        "It also guides tuning. Default: the cost, or else the Brier score. In a lesson, or if a "
+        "model has no probabilities, accuracy.",
         json_schema_extra={"enum": list(METRICS)},
     )
-    reference: str | None = None
-    margin: float | None = None
-    on: Literal["test", "folds"] | None = setting(None, "Default: the test rows, if there are any.")
+    on: Literal["test", "folds"] | None = setting(
+        None, "Default: the folds, unless you picked the test rows or this is a lesson."
+    )
+    reference: str | None = setting(None, "The model to beat. The report signs off against it.")
+    margin: float | None = setting(
+        None, "A difference too small to matter. Default: 2% of the baseline's loss.", ge=0
+    )
 
 
 class Spec(Settings):
@@ -190,6 +198,8 @@ class Spec(Settings):
 
     @property
     def metric(self) -> Metric:
+        """Only once `fitting.defaults` has settled it."""
+        assert self.compare.metric is not None
         return METRICS[self.compare.metric]
 
     @property
@@ -207,8 +217,21 @@ class Spec(Settings):
     @property
     def compared_on(self) -> Literal["test", "folds"] | None:
         """The rows behind the verdict, or None when nothing is held out."""
-        default = "test" if self.split.has_test else "folds" if self.split.folds else None
-        return self.compare.on or default  # type: ignore[return-value]
+        split = self.split
+        if self.compare.on:
+            return self.compare.on
+        if split.has_test and (split.is_picked or self.given_models or not split.folds):
+            return "test"
+        return "folds" if split.folds else None
+
+    def repeats(self, training_rows: int = 0) -> int:
+        """How often the folds are drawn. More draws steady a choice between models on few rows."""
+        split = self.split
+        if split.repeats:
+            return split.repeats
+        are_few = split.folds != "loo" and split.folds <= MOST_FOLDS_TO_REPEAT and not split.time
+        is_small = training_rows <= MOST_ROWS_TO_REPEAT
+        return 3 if self.compared_on == "folds" and are_few and is_small else 1
 
     def model_label(self, name: str) -> str:
         model = self.models[name]

@@ -31,7 +31,7 @@ EXPECTED = {
 }
 
 
-def validate_spec(tables: dict[str, Any]) -> Spec:
+def validate_spec(tables: dict[str, Any], *, for_lesson: bool = False) -> Spec:
     """The spec, with a baseline added if it has none. Raises `SpecError` with every mistake."""
     problems = list(_control_characters(tables))
     tables = _implied_by_costs(tables)
@@ -70,7 +70,17 @@ def validate_spec(tables: dict[str, Any]) -> Spec:
         problems.extend(rules.check(spec))
     if problems or spec is None:
         raise SpecError(*problems)
-    return spec
+    return _as_for_students(spec) if for_lesson or spec.lesson else spec
+
+
+def _as_for_students(spec: Spec) -> Spec:
+    """A lesson defaults to accuracy on the test rows, which a student can check by hand."""
+    on = spec.compare.on or ("test" if spec.split.has_test else None)
+    compare = spec.compare.model_copy(
+        update={"metric": spec.compare.metric or "accuracy", "on": on}
+    )
+    split = spec.split.model_copy(update={"repeats": spec.split.repeats or 1})
+    return spec.model_copy(update={"compare": compare, "split": split})
 
 
 def _implied_by_costs(tables: dict[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from fitbook.dataset.records import Feature
 from fitbook.evaluate.study import Part
 from fitbook.findings import Findings
 from fitbook.spec.views import OfModels, View
-from fitbook.words import count, listing, when
+from fitbook.words import count, listing, significant, when
 
 Row = TypeVar("Row")
 MOST_TABLE_ROWS = 40
@@ -70,15 +70,15 @@ def rows_phrase(study: Findings, part: Part | None = None) -> str:
         return f"the {count(len(data.test), 'test row')}"
     if part == "train":
         return "the training rows"
-    first = when(study.spec.split.repeats > 1, " of the first repeat")
+    first = when(data.repeats > 1, " of the first repeat")
     return f"the {len(study.scored(study.baseline, part)):,} out-of-fold rows{first}"
 
 
 def folds_phrase(study: Findings) -> str:
     split = study.spec.split
     folds = count(study.folds_per_repeat, "forward fold" if split.time else "fold")
-    if split.repeats > 1:
-        folds = f"{split.repeats} × {folds}"
+    if study.data.repeats > 1:
+        folds = f"{study.data.repeats} × {folds}"
     return (
         f"{folds} of the "
         f"{count(len(study.data.train), 'training row' if split.has_test else 'row')}"
@@ -87,6 +87,11 @@ def folds_phrase(study: Findings) -> str:
 
 def verdict_rows(study: Findings) -> str:
     return folds_phrase(study) if study.spec.compared_on == "folds" else rows_phrase(study, "test")
+
+
+def interval_name(study: Findings) -> str:
+    """The intervals of differences are wider than 95% where more than three models compete."""
+    return f"{significant(100 - 200 * study.standings.tail, 3)}% interval"
 
 
 def class_phrase(study: Findings, of_class: int) -> str:

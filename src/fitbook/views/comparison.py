@@ -1,4 +1,4 @@
-"""Paired differences."""
+"""The leaderboard, and the paired differences behind it."""
 
 import itertools
 from collections.abc import Iterator
@@ -9,64 +9,137 @@ from fitbook.blocks import Block, Figure, Table, Text
 from fitbook.charts.panel import Axis
 from fitbook.charts.rows import dots
 from fitbook.evaluate.comparison import METHODS
+from fitbook.evaluate.verdict import Verdict
 from fitbook.findings import Findings
 from fitbook.spec.views import Comparison
-from fitbook.views.common import verdict_rows
-from fitbook.words import count, fixed, p_value, span, when
+from fitbook.views.common import interval_name, sentences, verdict_rows
+from fitbook.views.decision import SIGN_OFF_WORDS
+from fitbook.words import NOT_APPLICABLE, decimals, exact_span, fixed, p_value, significant
 
 MOST_PAIRS = 15
+PAIR_WORDS = {"better": "A is better", "worse": "B is better", "too_close": "too close to call"}
 
 
 def show(study: Findings, view: Comparison) -> Iterator[Block]:
-    table, metric = study.standings, study.spec.metric
+    table, verdict = study.standings, study.verdict
     names = [name for name in table.scores if not view.models or name in view.models]
-    if len(names) < 2:
+    if len(names) < 2 or verdict is None:
         yield Text("A comparison needs two models with scores on held-out rows.", "note")
         return
-    pairs = [table.between(a, b) for a, b in itertools.combinations(names, 2)]
-    data, best = pd.DataFrame(map(vars, pairs)), study.label(names[0])
-    first = data[: len(names) - 1]
+    if verdict.sign_off and verdict.sign_off.reference in names:
+        yield _against(study, verdict.sign_off.reference, names, verdict.margin, is_reference=True)
+    else:
+        anchor = verdict.choice if verdict.choice in names else names[0]
+        yield _against(study, anchor, names, verdict.margin, is_reference=False)
+    yield _pairs(study, verdict, names)
+    if not view.models:
+        yield leaderboard(study, verdict)
+
+
+def leaderboard(study: Findings, verdict: Verdict) -> Table:
+    table, metric = study.standings, study.spec.metric
+    data = pd.DataFrame(
+        {
+            "model": name,
+            metric.name: score,
+            "bound": verdict.bounds.get(name),
+            "standing": _standing(study, verdict, name),
+        }
+        for name, score in table.scores.items()
+    )
+    header = ["Model", metric.label, "At most behind the best", "Standing"]
+    rows = [
+        [study.label(name), fixed(score), _bound(verdict, name), standing]
+        for (name, score), standing in zip(table.scores.items(), data.standing, strict=True)
+    ]
+    if found := verdict.sign_off:
+        header.append(f"Against {study.label(found.reference)}")
+        data["sign_off"] = data.model.map(found.outcomes)
+        for row, name in zip(rows, table.scores, strict=True):
+            row.append(SIGN_OFF_WORDS.get(found.outcomes.get(name, ""), NOT_APPLICABLE))
+    caption = (
+        f"The models in order of {metric.phrase} on {verdict_rows(study)}. One is ruled out when "
+        f"another clearly beats it. The margin is {significant(verdict.margin, 2)}."
+    )
+    return Table("leaderboard", header, rows, data, caption, words=(0, 3, 4))
+
+
+def _bound(verdict: Verdict, name: str) -> str:
+    return decimals(verdict.bounds[name]) if name in verdict.bounds else NOT_APPLICABLE
+
+
+def _standing(study: Findings, verdict: Verdict, name: str) -> str:
+    if name == study.baseline:
+        return "the baseline"
+    if name == verdict.recommended:
+        return "recommended"
+    if name in verdict.ruled_out:
+        return "ruled out"
+    return "could be the best" if verdict.recommended else "not ruled out"
+
+
+def _against(
+    study: Findings, anchor: str, names: list[str], margin: float, *, is_reference: bool
+) -> Figure:
+    """Each other model's lead over one, so that to the right is better whatever the metric."""
+    table, label = study.standings, study.label(anchor)
+    others = [name for name in names if name != anchor]
+    if len(others) > 1 and study.verdict and study.verdict.recommended:
+        # Far behind, the baseline would squeeze the gaps that matter.
+        others = [name for name in others if name != study.baseline]
+    data = pd.DataFrame(
+        [(name, *table.lead(name, anchor), table.between(name, anchor).verdict) for name in others],
+        columns=["model", "lead", "low", "high", "verdict"],
+    )
     x = Axis.around(
-        f"{metric.label}: {best} minus the other",
-        [0, *first.low, *first.high, *first.difference],
+        f"{table.metric.label}: better than {label} by",
+        [-margin, margin, *data.low, *data.high, *data.lead],
         grid=False,
     )
-    clear = list(first.verdict != "too_close")
-    others = [study.label(name) for name in first.b]
-    yield Figure(
-        "comparison",
-        [dots(others, first.difference, first.low, first.high, x, 300, solid=clear)],
-        first,
-        f"{best} against each other model on {verdict_rows(study)}, with 95% intervals. A solid "
-        "dot is a clear difference and a hollow one is too close to call."
-        + when(metric.sign < 0, " Lower is better."),
-        f"Differences in {metric.phrase} between {best} and the other models.",
+    chart = dots(
+        [study.label(name) for name in others],
+        data.lead,
+        data.low,
+        data.high,
+        x,
+        380,
+        solid=list(data.verdict != "too_close"),
+        band=(-margin, margin),
     )
+    caption = sentences(
+        f"Each model against {label} on {verdict_rows(study)}, with its {interval_name(study)}. "
+        "A solid dot is a clear difference: its interval misses zero. The band is the margin of "
+        f"{significant(margin, 2)}.",
+        "An interval that stops short of the band's left edge shows a model to be no worse."
+        if is_reference
+        else "",
+    )
+    alt = f"Differences in {table.metric.phrase} between each model and {label}."
+    return Figure("comparison", [chart], data, caption, alt)
 
-    shown = [
-        p for p in pairs if len(pairs) <= MOST_PAIRS or {p.a, p.b} & {names[0], study.baseline}
-    ]
-    words = {"better": "A is better", "worse": "B is better", "too_close": "too close to call"}
+
+def _pairs(study: Findings, verdict: Verdict, names: list[str]) -> Table:
+    table = study.standings
+    pairs = [table.between(a, b) for a, b in itertools.combinations(names, 2)]
+    central = {verdict.choice, study.baseline, study.spec.compare.reference}
+    shown = [each for each in pairs if len(pairs) <= MOST_PAIRS or {each.a, each.b} & central]
     rows = [
         [
-            study.label(p.a),
-            study.label(p.b),
-            fixed(p.difference, signed=True),
-            span(p.low, p.high),
-            p_value(p.p),
-            p_value(p.p_adjusted),
-            words[p.verdict],
+            study.label(each.a),
+            study.label(each.b),
+            ("+" if each.difference > 0 else "") + decimals(each.difference),
+            exact_span(each.low, each.high),
+            p_value(each.p_adjusted),
+            PAIR_WORDS[each.verdict],
         ]
-        for p in shown
+        for each in shown
     ]
-    yield Table(
-        "comparison",
-        ["A", "B", "A − B", "95% interval", "p", "Adjusted p", "Verdict"],
-        rows,
-        data,
-        f"Differences in {metric.phrase} on {verdict_rows(study)}, by {METHODS[table.method]}. "
-        f"Holm's adjustment allows for testing {count(len(table.comparisons), 'pair')}, and an "
-        "adjusted p below 0.05 sets the verdict; the intervals are not adjusted."
-        + when(len(shown) < len(pairs), " Pairs with the leader or the baseline are shown."),
-        words=(0, 1, 6),
+    caption = sentences(
+        f"Differences in {table.metric.phrase} on {verdict_rows(study)}, by "
+        f"{METHODS[table.method]}. Intervals and p-values allow for the number of models, and a "
+        "difference is clear exactly when its interval misses zero.",
+        "Lower is better." if table.metric.sign < 0 else "",
+        "Only the main pairs are shown." if len(shown) < len(pairs) else "",
     )
+    header = ["A", "B", "A − B", interval_name(study), "Adjusted p", "Verdict"]
+    return Table("comparison", header, rows, pd.DataFrame(map(vars, pairs)), caption, (0, 1, 5))

@@ -45,7 +45,13 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
     )
     yield _classes(study)
     yield _columns(study)
-    elsewhere = (*CAUTIONS, "column-left-out", "shrunk-probabilities", "complete-rows")
+    elsewhere = (
+        *CAUTIONS,
+        "column-left-out",
+        "shrunk-probabilities",
+        "complete-rows",
+        "metric-chosen",
+    )
     notes = [n.message for n in study.notes if n.code not in elsewhere or "found only" in n.message]
     if notes:
         rest = [f"results.json has {count(len(notes) - MOST_NOTES, 'more note')}."]

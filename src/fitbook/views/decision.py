@@ -1,0 +1,148 @@
+"""The verdict's own sentences: what to use, why, and how it did."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fitbook.blocks import Text
+from fitbook.evaluate.verdict import SignOff, Verdict
+from fitbook.findings import Findings
+from fitbook.scoring.metrics import confusions
+from fitbook.views.common import class_phrase, interval_name, rows_phrase, sentences, verdict_rows
+from fitbook.words import count, decimals, exact_span, listing, percent, significant
+
+SIGN_OFF_HEADLINES = {
+    "better": "Better: {a} beats {b}.",
+    "no_worse": "No worse: {a} is at most {behind} behind {b} in {metric}.",
+    "worse": "Worse: {b} beats {a}.",
+    "undecided": "Undecided: {a} is not shown to be as good as {b}.",
+}
+SIGN_OFF_WORDS = {
+    "better": "better", "no_worse": "no worse", "worse": "worse", "undecided": "undecided"
+}  # fmt: skip
+
+
+def recommendation(study: Findings, verdict: Verdict) -> Text:
+    body = sentences(_evidence(study, verdict), _performance(study, verdict))
+    return Text(body, "verdict", _headline(study, verdict))
+
+
+def sign_off(study: Findings, verdict: Verdict, found: SignOff) -> Text:
+    table, (a, b) = study.standings, (found.challenger, found.reference)
+    behind = significant(max(-table.lead(a, b)[1], 0), 2)
+    headline = SIGN_OFF_HEADLINES[found.outcome].format(
+        a=study.label(a), b=study.label(b), behind=behind, metric=table.metric.phrase
+    )
+    said = [
+        f"On {verdict_rows(study)}, the {table.metric.phrase} of {study.label(a)} is "
+        f"{decimals(table.scores[a])}, against {decimals(table.scores[b])} for the reference.",
+        f"It {_gap(study, a, b)}.",
+        f"A difference under {significant(verdict.margin, 2)} is taken not to matter.",
+    ]
+    others = [
+        f"{study.label(name)} is {SIGN_OFF_WORDS[outcome]}"
+        for name, outcome in found.outcomes.items()
+        if name != a
+    ]
+    if others:
+        said.append(f"Against the same reference, {listing(others)}.")
+    return Text(sentences(said), "verdict", headline)
+
+
+def _headline(study: Findings, verdict: Verdict) -> str:
+    name, metric = study.label(verdict.choice), study.spec.metric
+    bound = significant(verdict.bounds[verdict.choice], 2)
+    behind = f"at most {bound} behind in {metric.phrase}"
+    if verdict.standing == "none_useful":
+        return "None is shown to be useful."
+    if verdict.standing == "best":
+        claim = "it is the best" if len(verdict.bounds) > 1 else "it beats the baseline"
+        return f"Use {name}: {claim}."
+    if verdict.standing == "close_enough":
+        return f"Use {name}: nothing is better by more than {bound} in {metric.phrase}."
+    if np.isinf(verdict.bounds[verdict.choice]):
+        return f"Use {name}: the best bet, though there are too few rows to say by how much."
+    if verdict.rows_needed is None:
+        return f"Use {name}: the best bet, {behind}."
+    rows = "test rows" if study.spec.compared_on == "test" else "rows"
+    if study.spec.compared_on == "folds" and len(study.data.test):
+        rows = "training rows"
+    return (
+        f"Use {name}: the best bet, {behind}; about {verdict.rows_needed:,} {rows} would settle it."
+    )
+
+
+def _evidence(study: Findings, verdict: Verdict) -> Iterator[str]:
+    table, choice, baseline = study.standings, verdict.choice, study.baseline
+    metric, rivals = table.metric, list(verdict.bounds)
+    scores = (
+        f"{decimals(table.scores[choice])}, against {decimals(table.scores[baseline])} for a "
+        f"baseline that ignores the features{' (lower is better)' if metric.sign < 0 else ''}"
+    )
+    is_ranked = len(rivals) > 1 and choice == verdict.leader and verdict.recommended
+    score = f"the best {metric.phrase}," if is_ranked else f"{metric.phrase}"
+    yield f"On {verdict_rows(study)}, {study.label(choice)} has {score} {scores}."
+    if verdict.recommended is None:
+        yield f"It {_gap(study, choice, baseline, 'the baseline')}."
+        if len(rivals) > 1:
+            yield "No other model scores better."
+        return
+    if choice != verdict.leader:
+        yield (
+            f"It {_gap(study, choice, verdict.leader)}, which is within the margin of "
+            f"{significant(verdict.margin, 2)}, and it is simpler."
+        )
+    elif len(rivals) > 1:
+        yield f"It {_gap(study, choice, rivals[1])}."
+    if beaten := [name for name in table.having("worse", choice) if name in rivals]:
+        yield f"It clearly beats {listing(map(study.label, beaten))}."
+    for name in verdict.ruled_out:
+        if name not in (*beaten, choice):
+            winner = study.label(table.having("better", name)[0])
+            yield f"{study.label(name)} is ruled out, as {winner} clearly beats it."
+    if remaining := [name for name in rivals if name not in (*verdict.ruled_out, choice)]:
+        yield f"The best could still be {listing(map(study.label, remaining), 'or')}."
+
+
+def _gap(study: Findings, a: str, b: str, other: str = "") -> str:
+    """To follow the first model's name. The interval is of the gap that is named."""
+    lead, low, high = study.standings.lead(a, b)
+    other = other or study.label(b)
+    if abs(lead) < 1e-12:
+        verb = f"ties with {other}"
+    elif lead > 0:
+        verb = f"leads {other} by {decimals(lead)}"
+    else:
+        verb, low, high = f"trails {other} by {decimals(-lead)}", -high, -low
+    if np.isnan(low):
+        return f"{verb} (too few rows to test)"
+    return f"{verb} ({interval_name(study)} {exact_span(low, high)})"
+
+
+def _performance(study: Findings, verdict: Verdict) -> Iterator[str]:
+    """In counts and shares of rows, which need no statistics to repeat."""
+    if verdict.recommended is None:
+        return
+    data, part = study.data, study.shown_part
+    scored, scores = study.scored(verdict.choice), study.scores[verdict.choice][part]
+    if part == "folds":
+        where = "Across the folds"
+    elif study.spec.compared_on == "folds":
+        where = f"On {rows_phrase(study)}, which had no part in the choice"
+    else:
+        where = "On those rows"
+    commonest = np.bincount(scored.truth).argmax()
+    yield (
+        f"{where}, it is right {percent(scores['accuracy'], 0)} of the time (95% interval "
+        f"{percent(scores['accuracy_low'], 0)} to {percent(scores['accuracy_high'], 0)}); always "
+        f"saying {class_phrase(study, int(commonest))} would be right "
+        f"{percent(np.mean(scored.truth == commonest), 0)} of the time."
+    )
+    if data.positive is not None and part == "test" and (scored.truth == data.positive).any():
+        counts, yes = confusions(scored)[0].astype(int), data.positive
+        yield (
+            f"It finds {counts[yes, yes]:,} of the {counts[yes].sum():,} {class_phrase(study, yes)} "
+            f"rows, and raises {count(counts[1 - yes, yes], 'false alarm')}."
+        )
+    if study.spec.compared_on == "test" and len(verdict.bounds) > 1:
+        yield "As the same rows chose it, these figures may be a little hopeful."
