@@ -251,3 +251,134 @@ def test_settings_for_fits_are_refused_where_nothing_is_fitted(tmp_path):
     assert "split.test is for models that fitbook fits" in said
     assert "models.a.file needs a column to join on" in said
     assert "models.a.sample is for a model that fitbook fits" in said
+
+
+def models_of(report):
+    return list(report.results["models"])[:-1]  # The baseline comes last.
+
+
+def auc_of(frame, column="sharp"):
+    return approx(metrics.roc_auc_score(frame.result == "yes", frame[column]))
+
+
+@pytest.mark.parametrize(
+    ("labels", "names", "model"),
+    [
+        (("no", "yes"), (".pred_no", ".pred_yes", ".pred_class"), "pred"),  # tidymodels
+        (("R", "M"), ("R", "M", "pred"), "predictions"),  # caret
+        ((0, 1), ("p0", "p1", "predict"), "p"),  # H2O
+        ((-1, 1), ("rf_p_-1", "rf_p_1", "rf_predicted"), "rf"),
+        (("not fraud", "fraud"), ("P(not fraud)", "P(fraud)", "predicted"), "P"),
+        (("stay", "churn"), ("stay_prob", "churn_prob", None), "prob"),
+    ],
+)
+def test_the_columns_that_other_tools_write_are_one_model(tmp_path, labels, names, model):
+    frame, labels = handed_over(), np.array(labels)
+    truth = labels[(frame.result == "yes") * 1]
+    theirs = pd.DataFrame({"case": frame.case, names[0]: 1 - frame.sharp, names[1]: frame.sharp})
+    cut = 0.5
+    if names[2]:
+        cut = 0.3
+        theirs[names[2]] = labels[(frame.sharp > cut) * 1]
+    report = fitbook.compare(theirs.assign(result=truth), target="result", id="case")
+    assert models_of(report) == [model]
+    assert on_test(report, model)["auc"] == auc_of(frame)
+    right = (frame.sharp > cut) == (frame.result == "yes")
+    assert on_test(report, model)["accuracy"] == approx(right.mean())
+    from_file = fit(frame[["case"]].assign(result=truth), **joined(tmp_path, theirs))
+    assert on_test(from_file, "vendor") == approx(on_test(report, model))
+
+
+def test_a_column_is_for_the_class_in_its_name_even_where_the_rows_are_too_few_to_show_it():
+    frame = handed_over(12)
+    report = fitbook.compare(frame.assign(p_no=1 - frame.blunt), "result", models="p_no")
+    assert on_test(report, "p_no")["auc"] == auc_of(frame, "blunt")
+
+
+def test_a_pair_of_columns_with_swapped_names_is_refused():
+    frame = handed_over()
+    swapped = frame[["result"]].assign(p_no=frame.sharp, p_yes=1 - frame.sharp)
+    assert "--models p_yes --for-class p_yes=no" in compare_refusal(swapped)
+
+
+def test_columns_may_be_named_for_the_classes_as_the_report_shows_them():
+    frame = handed_over()
+    table = frame[["result"]].assign(vendor_bad=frame.sharp, vendor_good=1 - frame.sharp)
+    report = fit(table, {"vendor": GIVEN}, split={}, classes={"yes": "bad", "no": "good"})
+    assert on_test(report, "vendor")["auc"] == auc_of(frame)
+
+
+def test_features_beside_predictions_are_not_models_and_the_report_names_them():
+    frame, rng = handed_over(), np.random.default_rng(2)
+    has_partner = rng.integers(2, size=len(frame))
+    frame = frame.assign(
+        rule=(frame.sharp > 0.5) * 1,
+        smoker=rng.choice(["yes", "no"], len(frame)),
+        outcome=frame.result,
+        partner_no=1 - has_partner,
+        partner_yes=has_partner,
+        model_version="v2",
+        problems=rng.integers(5, size=len(frame)),
+    )
+    report = fitbook.compare(frame, target="result", id="case")
+    assert models_of(report) == ["sharp", "blunt", "rule"]
+    (note,) = (n for n in report.results["notes"] if n["code"] == "columns-not-compared")
+    assert '"age", "smoker", "outcome", "partner_no", "partner_yes"' in note["message"]
+    reasons = {each["name"]: each["reason"] for each in report.results["data"]["columns"]}
+    assert reasons["smoker"] == "it was not taken as a model"
+
+
+def test_values_for_all_models_leaves_a_column_of_classes_alone():
+    frame = handed_over()
+    table = pd.DataFrame(
+        {
+            "result": np.where(frame.result == "yes", 1, 2),
+            "rule": np.where(frame.sharp > 0.5, 1, 2),
+            "risk_score": 100 * frame.sharp,
+        }
+    )
+    report = fitbook.compare(table, target="result", values="percent")
+    assert on_test(report, "rule")["accuracy"] == approx((table.rule == table.result).mean())
+
+
+def test_models_stacked_in_one_column_are_not_pooled():
+    stacked = handed_over().melt("result", ["sharp", "blunt"], "model", "p")
+    assert '"model" seems to name 2 models' in compare_refusal(stacked)
+
+
+def test_rounded_probabilities_that_tie_are_not_copied_rows():
+    frame = three_classes(1000).drop(columns="vet").round(2)
+    assert "rows-grouped" not in codes(fitbook.compare(frame, target="result"))
+
+
+def test_a_submission_may_name_its_predictions_after_the_target(tmp_path):
+    frame = handed_over()
+    guesses = np.where(frame.sharp > 0.5, "yes", "no")
+    report = fit(frame, **joined(tmp_path, frame[["case"]].assign(result=frame.sharp)))
+    assert on_test(report, "vendor")["auc"] == auc_of(frame)
+    report = fit(frame, **joined(tmp_path, frame[["case"]].assign(result=guesses)))
+    assert on_test(report, "vendor")["accuracy"] == approx((guesses == frame.result).mean())
+    spec = joined(tmp_path, frame[["case", "result"]])
+    assert "true class in every row" in refusal(frame, **spec)
+
+
+def test_ids_written_as_floats_beside_a_row_index_are_joined(tmp_path):
+    frame = handed_over().assign(case=range(400))
+    spec = joined(tmp_path, frame)
+    frame[["case", "sharp"]].astype(float)[::-1].to_csv(tmp_path / "vendor.csv")
+    assert on_test(fit(frame, **spec), "vendor")["auc"] == auc_of(frame)
+    assert "leading zeros" in refusal(handed_over(), **spec)
+
+
+def test_a_threshold_on_another_scale_is_refused():
+    frame = handed_over().assign(sharp=lambda f: 100 * f.sharp, credit=lambda f: 800 - f.sharp)
+    percent = {"sharp": GIVEN | {"values": "percent", "threshold": 30.0}}
+    assert "Write 30% as 0.3" in refusal(frame, models=percent, split={})
+    credit = {"credit": GIVEN | {"columns": {"no": "credit"}, "threshold": 750.0}}
+    assert "change sign" in refusal(frame, models=credit, split={})
+
+
+def test_a_score_whose_highest_value_is_common_still_flags_rows():
+    frame = handed_over().assign(band=lambda f: np.where(f.sharp > 0.3, 700, 400))
+    got = on_test(fitbook.compare(frame, target="result", models="band"), "band")
+    assert got["accuracy"] == approx(((frame.band == 700) == (frame.result == "yes")).mean())

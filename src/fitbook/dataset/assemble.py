@@ -9,13 +9,14 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.dataset.blueprint import Blueprint
-from fitbook.dataset.elsewhere import layouts_in_data, read_given
+from fitbook.dataset.elsewhere import layouts_in_data, read_given, uncompared_notes
 from fitbook.dataset.features import read_column, without_rare_levels
 from fitbook.dataset.files import read_sheet
 from fitbook.dataset.groups import choose_groups, ungrouped_cautions
 from fitbook.dataset.ids import read_ids
 from fitbook.dataset.new_files import Layout
 from fitbook.dataset.own_predictions import is_long, widened
+from fitbook.dataset.prediction_columns import Classes
 from fitbook.dataset.records import Dataset
 from fitbook.dataset.requests import Requests, match_requests
 from fitbook.dataset.selection import select_features
@@ -33,7 +34,8 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     keep_text = _text_columns(spec)
     table = folder / spec.data if frame is None else frame
     sheet = read_sheet(table, spec.read, spec.target, keep_text)
-    if is_long(sheet) and not spec.fitted_models:
+    is_own = is_long(sheet) and not spec.fitted_models
+    if is_own:
         sheet = widened(sheet)
     asked = match_requests(spec, sheet.names, sheet.source)
     layout = Layout(spec.read, asked.target, sheet.separator, sheet.decimal)
@@ -60,7 +62,8 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     ids = read_ids(asked.id, sheet, sources, from_test_file) if asked.id else None
 
     others = [name for name in sheet.names if name not in (asked.target, asked.id)]
-    layouts = layouts_in_data(spec, others, labels.values, sheet.source)
+    names = [shown[label] for label in labels.values]
+    layouts = layouts_in_data(spec, others, Classes(labels.values, names), sheet.source)
     asked = replace(
         asked, predictions=frozenset(n for each in layouts.values() for n in each.names)
     )
@@ -77,7 +80,8 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     if spec.private:
         pairs = zip(features, chosen.values, strict=True)
         features = [without_rare_levels(feature, values[train]) for feature, values in pairs]
-    names = [shown[label] for label in labels.values]
+    if not is_own:
+        notes += uncompared_notes(chosen.accounts, len(names))
     data = Dataset(
         source=sheet.source,
         target=asked.target,

@@ -20,6 +20,7 @@ from fitbook.spec.source import toml_key, toml_value
 from fitbook.words import quoted, suggest
 
 NOT_ASKED = "the spec does not ask for it"
+NOT_A_MODEL = "it was not taken as a model"
 PREDICTS = "it holds predictions"
 NAMES_ROWS = "it names the rows"
 ORDERS_ROWS = "it orders the rows in time"
@@ -92,6 +93,8 @@ def account_for(
 
     if name == asked.group:
         reason = GROUPS_ROWS
+    elif not spec.fitted_models:
+        reason = NOT_A_MODEL
     elif not by_default:
         reason = NOT_ASKED
     elif setting.is_declared:
@@ -105,7 +108,7 @@ def account_for(
         reason = None
     missing = int(gaps(cells).sum())
     if reason and not named:
-        notes = [] if reason == NOT_ASKED else [_left_out(name, reason)]
+        notes = [] if reason in (NOT_ASKED, NOT_A_MODEL) else [_left_out(name, reason)]
         return ColumnAccount(name, "left_out", missing, cells, reason), False, notes
 
     _refuse_unusable(

@@ -1,15 +1,15 @@
 """Predictions made elsewhere: their columns as scores, checked for the usual slips."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.columns import typed
-from fitbook.dataset.prediction_columns import Layout
+from fitbook.dataset.prediction_columns import Classes, Layout, class_named_by
 from fitbook.dataset.sheet import Sheet, Text, as_text, gaps
-from fitbook.dataset.spelling import find_level
 from fitbook.errors import InputError
 from fitbook.spec.models import Given, Output
 from fitbook.spec.source import toml_key, toml_value
@@ -19,6 +19,7 @@ ROUNDING = 1e-6
 FLAGS = {"0", "1", "true", "false"}
 # A column must lean toward the other class by this many standard errors to be refused.
 BACKWARDS = 2.5
+_OR_NO_MODEL = "If it is not a prediction, name the columns that are, with --models."
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,12 @@ class Cases:
 
     sheet: Sheet
     truth: Array
-    labels: tuple[str, ...]
-    class_names: tuple[str, ...]
+    classes: Classes
     positive: int | None
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.classes.labels
 
 
 def read_scores(model: Given, layout: Layout, cases: Cases) -> GivenScores:
@@ -47,26 +51,55 @@ def read_scores(model: Given, layout: Layout, cases: Cases) -> GivenScores:
         _refuse_gaps(name, cases.sheet)
     if layout.single and (labels := _as_labels(model, layout.single, cases)) is not None:
         return GivenScores("label", np.eye(len(cases.labels))[labels], labels)
-    if layout.single and cases.positive is None:
-        raise InputError(
-            f"{cases.sheet.source}: {quoted(layout.single)} holds one number for each row, and "
-            f"there are {len(cases.labels)} classes. Give each class a column, named such as "
-            f"{quoted(f'{layout.single}_{cases.labels[0]}')}, or give the predicted classes."
-        )
-    columns = layout.by_class or {cases.positive or 0: layout.single or ""}
-    output, values = _numbers("score" if layout.are_scores else model.values, columns, cases.sheet)
+    columns = layout.by_class or _lone_column(layout.single or "", cases)
+    wanted = model.values or ("score" if layout.are_scores else None)
+    output, values = _numbers(wanted, columns, cases.sheet)
     if len(columns) == 1:
-        (of_class,) = columns
-        if layout.single:
-            _refuse_backwards(layout.single, values[:, 0], cases)
         other = 1 - values if output == "probability" else -values
-        values = np.hstack([other, values] if of_class == 1 else [values, other])
+        values = np.hstack([other, values] if 1 in columns else [values, other])
     elif output == "probability":
         values = _adding_to_one(values, list(columns.values()), cases.sheet)
     found = GivenScores(output, values)
-    return (
-        replace(found, predicted=_classes(layout.predicted, cases)) if layout.predicted else found
-    )
+    if cases.positive is not None:
+        if not (model.columns or layout.predicted):
+            _refuse_backwards(columns, values[:, max(columns)], cases)
+        if model.threshold is not None:
+            _check_threshold(model.threshold, found, columns, cases)
+    if layout.predicted:
+        return replace(found, predicted=_classes(layout.predicted, cases))
+    return found
+
+
+def _lone_column(name: str, cases: Cases) -> dict[int, str]:
+    """The column under its class: the one that its name gives, or else the positive one."""
+    if cases.positive is None:
+        examples = listing((quoted(f"p_{label}") for label in cases.labels), most=4)
+        raise InputError(
+            f"{cases.sheet.source}: {quoted(name)} holds one number for each row, and there are "
+            f"{len(cases.labels)} classes. Give each class a column that is named for it, such as "
+            f"{examples}, or give the predicted classes. {_OR_NO_MODEL}"
+        )
+    named = class_named_by(name, cases.classes)
+    return {cases.positive if named is None else named: name}
+
+
+def _check_threshold(
+    threshold: float, given: GivenScores, columns: dict[int, str], cases: Cases
+) -> None:
+    """Refuses one that is on another scale, and so would give every row the same class."""
+    name, scores = quoted(columns[max(columns)]), given.scores[:, cases.positive]
+    if given.output == "probability":
+        if not 0 <= threshold <= 1:
+            raise InputError(
+                f"{cases.sheet.source}: {name} holds probabilities, so its threshold should be "
+                f"from 0 to 1, and not {significant(threshold)}. Write 30% as 0.3."
+            )
+    elif cases.positive not in columns and not scores.min() <= threshold <= scores.max():
+        raise InputError(
+            f"{cases.sheet.source}: {name} is for the other class, so its scores change sign and "
+            f"run from {significant(scores.min())} to {significant(scores.max())}. Give its "
+            "threshold on that scale."
+        )
 
 
 def _refuse_gaps(name: str, sheet: Sheet) -> None:
@@ -88,28 +121,26 @@ def _as_labels(model: Given, name: str, cases: Cases) -> Array | None:
         return None
     text = as_text(cells)
     if len(text.values) <= 4 * len(cases.labels) and all(
-        class_of(value, cases) is not None for value in text.values
+        cases.classes.find(value) is not None for value in text.values
     ):
         return _classes(name, cases)
     flags = [value.casefold() in ("1", "true") for value in text.values[:5]]
     if cases.positive is not None and {v.casefold() for v in text.values[:5]} <= FLAGS:
         is_flagged = np.array(flags)[text.codes]
-        _refuse_backwards(name, is_flagged * 1.0, cases)
-        return np.where(is_flagged, cases.positive, 1 - cases.positive)
+        column = _lone_column(name, cases)
+        _refuse_backwards(column, is_flagged * 1.0, cases)
+        return np.where(is_flagged, max(column), 1 - max(column))
+    if cases.positive is None and len(text.values) <= len(cases.labels):
+        return _classes(name, cases)  # Such as classes numbered from 0 in place of 1.
     if model.values == "label" or isinstance(typed(name, cells, cases.sheet, None)[0], Text):
         return _classes(name, cases)
     return None
 
 
-def class_of(value: str, cases: Cases) -> int | None:
-    index = find_level(value, cases.labels)
-    return find_level(value, cases.class_names) if index is None else index
-
-
 def _classes(name: str, cases: Cases) -> Array:
     text, classes = as_text(cases.sheet.column(name)), []
     for code, value in enumerate(text.values):
-        classes.append(class_of(value, cases))
+        classes.append(cases.classes.find(value))
         if classes[-1] is None:
             row = cases.sheet.rows[np.argmax(text.codes == code)]
             raise InputError(
@@ -146,7 +177,7 @@ def _numbers(wanted: str | None, columns: dict[int, str], sheet: Sheet) -> tuple
         raise InputError(
             f"{found}, so they may be percentages. Say whether they are, or only rank the rows:\n"
             f'  in a spec: values = "percent" or values = "score"\n'
-            f"  with compare: --values percent or --values score"
+            f"  with compare: --values percent or --values score\n{_OR_NO_MODEL}"
         )
     return "margin", values
 
@@ -163,16 +194,25 @@ def _adding_to_one(values: Array, names: list[str], sheet: Sheet) -> Array:
     return values if np.abs(totals - 1).max() < 1e-12 else values / totals[:, None]
 
 
-def _refuse_backwards(name: str, values: Array, cases: Cases) -> None:
-    assert cases.positive is not None
-    is_positive = cases.truth == cases.positive
-    if not np.ptp(values) or is_positive.all() or not is_positive.any():
+def lean(values: Array, is_class: Array) -> float:
+    """By how many standard errors the values are higher in the class. 0 if either is constant."""
+    if not np.ptp(values) or is_class.all() or not is_class.any():
+        return 0.0
+    return float(np.corrcoef(values, is_class)[0, 1] * len(values) ** 0.5)
+
+
+def _refuse_backwards(columns: dict[int, str], values: Array, cases: Cases) -> None:
+    """Of two classes. `values` are those of the last of the columns."""
+    of_class = max(columns)
+    if lean(values, cases.truth == of_class) >= -BACKWARDS:
         return
-    if np.corrcoef(values, is_positive)[0, 1] * len(values) ** 0.5 < -BACKWARDS:
-        positive, other = cases.labels[cases.positive], cases.labels[1 - cases.positive]
-        raise InputError(
-            f"{cases.sheet.source}: {quoted(name)} is lower where the class is {quoted(positive)}, "
-            f"so it seems to be for the other class, {quoted(other)}. Say which class it is for:\n"
-            f"  in a spec: columns = {{ {toml_key(other)} = {toml_value(name)} }}\n"
-            f"  with compare: --for-class {shlex.quote(f'{name}={other}')}"
-        )
+    name, taken, other = columns[of_class], cases.labels[of_class], cases.labels[1 - of_class]
+    option = f"--for-class {shlex.quote(f'{name}={other}')}"
+    if len(columns) > 1:
+        option = f"--models {shlex.quote(name)} {option}"
+    raise InputError(
+        f"{cases.sheet.source}: {quoted(name)} is lower where the class is {quoted(taken)}, "
+        f"so it seems to be for the other class, {quoted(other)}. Say which class it is for:\n"
+        f"  in a spec: columns = {{ {toml_key(other)} = {toml_value(name)} }}\n"
+        f"  with compare: {option}\n{_OR_NO_MODEL}"
+    )

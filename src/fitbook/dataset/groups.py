@@ -1,6 +1,6 @@
 """Which rows are related, and so must stay on one side of every split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,7 @@ def choose_groups(sheet: Sheet, spec: Spec, asked: Requests) -> tuple[Groups | N
     if found:
         groups = found[0]
         cause = f"{groups.column} repeats ({count(groups.codes.max() + 1, 'different value')})"
-    elif (copies := find_copies(sheet)) is not None:
+    elif (copies := _copies(sheet, asked)) is not None:
         groups = Groups(copies, None)
         cause = f"{count(len(copies) - copies.max() - 1, 'row')} are exact copies of others"
     else:
@@ -63,6 +63,18 @@ def choose_groups(sheet: Sheet, spec: Spec, asked: Requests) -> tuple[Groups | N
         "every interval. [split] group = false turns this off."
     )
     return groups, [Note("rows-grouped", message)]
+
+
+def _copies(sheet: Sheet, asked: Requests) -> Array | None:
+    """Predictions can tell rows apart, but show no copies: rounded ones tie, and tie together."""
+    copies = find_copies(sheet)
+    if copies is None or not asked.predictions:
+        return copies
+    kept = [index for index, name in enumerate(sheet.names) if name not in asked.predictions]
+    rest = replace(
+        sheet, names=[sheet.names[n] for n in kept], columns=[sheet.columns[n] for n in kept]
+    )
+    return None if find_copies(rest) is None else copies
 
 
 def _clustered(groups: Groups) -> Note:
@@ -95,7 +107,7 @@ def ungrouped_cautions(sheet: Sheet, split: Split, asked: Requests, is_test: Arr
                 f"Add under [split]: group = {toml_value(groups.column)}"
             )
             notes.append(Note("subjects-repeat", message))
-    copies = find_copies(sheet)
+    copies = _copies(sheet, asked)
     if copies is not None and (both := int(np.isin(copies[is_test], copies[~is_test]).sum())):
         message = (
             f"{both:,} of the {count(is_test.sum(), 'test row')} repeat a training row exactly, "

@@ -29,7 +29,7 @@ def joined_sheet(path: Path, id_column: str, tested: Array, known: Array) -> She
         ) from None
     sheet = widened(sheet) if is_long(sheet) else sheet
     column = match(id_column, sheet.names) or 0
-    ids = pd.Index(id_texts(sheet.columns[column]), dtype=object)
+    ids = pd.Index(_as_spelled_in(known, id_texts(sheet.columns[column])), dtype=object)
     if (ids == "").any():
         row = sheet.rows[np.argmax(ids == "")]
         raise InputError(f"{sheet.source}: row {row} has no {id_column}.")
@@ -45,11 +45,28 @@ def joined_sheet(path: Path, id_column: str, tested: Array, known: Array) -> She
         if len(found)
     ]
     if messages:
+        if len(ids[~ids.isin(known)].str.lstrip("0").intersection(_unpadded(tested))):
+            messages.append("Some differ only in leading zeros, which a spreadsheet removes.")
         raise InputError("\n".join(messages))
-    others = [index for index in range(len(sheet.names)) if index != column]
+    # A column with no name holds the row numbers that pandas and R write.
+    others = [index for index, name in enumerate(sheet.names) if name and index != column]
     sheet = replace(
         sheet,
         names=[sheet.names[index] for index in others],
         columns=[sheet.columns[index] for index in others],
     )
     return sheet[ids.get_indexer(tested)]
+
+
+def _as_spelled_in(known: Array, ids: Array) -> Array:
+    """The ids, where one file writes all of its whole numbers as 1.0 and the other as 1."""
+    ours, theirs = (all(each.endswith(".0") for each in side if each) for side in (known, ids))
+    if ours == theirs:
+        return ids
+    if theirs:
+        return np.array([each.removesuffix(".0") for each in ids], dtype=object)
+    return np.array([f"{each}.0" if each.isdigit() else each for each in ids], dtype=object)
+
+
+def _unpadded(ids: Array) -> list[str]:
+    return [each.lstrip("0") for each in ids]

@@ -51,5 +51,9 @@ def _threshold(job: Job, given: GivenScores, scores: Array) -> float:
 
 def _cut(scores: Array, flagged: int) -> float:
     """A threshold that about this many of the scores are above."""
-    ordered = np.sort(scores)[::-1]
-    return float(ordered[max(flagged - 1, 0) : flagged + 1].mean())
+    values, counts = np.unique(scores, return_counts=True)
+    if len(values) == 1:
+        return float(values[0])
+    above = len(scores) - counts.cumsum()[:-1]  # Equal scores fall on one side together.
+    nearest = np.abs(above - flagged).argmin()
+    return float(values[nearest : nearest + 2].mean())

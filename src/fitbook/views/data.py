@@ -8,6 +8,7 @@ import pandas as pd
 
 from fitbook.blocks import Block, Bullets, Table, Text
 from fitbook.dataset import sheet
+from fitbook.dataset.features import PREDICTS
 from fitbook.dataset.records import ColumnAccount
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.evaluate.privacy import common_levels
@@ -95,10 +96,10 @@ def _columns(study: Findings) -> Table:
         ],
         most=max(40, int((table.role == "left out").sum())),
     )
-    caption = (
-        f"Every column but the target, over the {len(study.data.truth):,} rows used and before "
-        f"any filling.{rest}"
-    )
+    used = f"{len(study.data.truth):,} rows used"
+    caption = f"Every column but the target, over the {used} and before any filling.{rest}"
+    if not study.spec.fitted_models:
+        caption = f"Every column but the target, over the {used}.{rest}"
     header = ["Column", "Use", "Missing", "Distinct", "Values, or why left out"]
     return Table("columns", header, rows, table, caption, words=(0, 1, 4))
 
@@ -118,7 +119,7 @@ def _describe(column: ColumnAccount, private: bool) -> dict[str, object]:
             about = f"mean {mean}" if private else f"{low} to {high}, mean {mean}"
     return {
         "column": column.name,
-        "role": column.role.replace("_", " "),
+        "role": "predictions" if column.reason == PREDICTS else column.role.replace("_", " "),
         "missing": column.missing,
         "distinct": distinct,
         "about": column.reason or about,
