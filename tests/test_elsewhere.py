@@ -121,6 +121,8 @@ def test_a_score_with_no_natural_cut_flags_as_many_rows_as_are_positive():
         (lambda p: 1 - p, 'for the other class, "no"'),
         (lambda p: p.mask(p.index == 6), "no prediction in 1 test row (7)"),
         (lambda p: p.astype(object).mask(p.index == 6, "error"), 'row 7 of "sharp" holds "error"'),
+        (lambda p: p.astype(object).mask(p.index == 6, "0.3*"), "Correct it, or remove the row."),
+        (lambda p: p.mask(p.index == 6, np.inf), 'row 7 of "sharp" is infinite'),
     ],
 )
 def test_a_slip_in_a_column_is_refused_by_name(change, said):

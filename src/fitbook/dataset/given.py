@@ -9,7 +9,7 @@ import numpy as np
 from fitbook.arrays import Array
 from fitbook.dataset.columns import typed
 from fitbook.dataset.prediction_columns import Classes, Layout, class_named_by
-from fitbook.dataset.sheet import Sheet, Text, as_text, gaps
+from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
 from fitbook.errors import InputError
 from fitbook.spec.models import Given, Output
 from fitbook.spec.source import toml_key, toml_value
@@ -103,7 +103,13 @@ def _check_threshold(
 
 
 def _refuse_gaps(name: str, sheet: Sheet) -> None:
-    empty = gaps(sheet.column(name))
+    cells = sheet.column(name)
+    if not isinstance(cells, Text) and np.isinf(cells).any():
+        raise InputError(
+            f"{sheet.source}: row {sheet.rows[np.isinf(cells).argmax()]} of {quoted(name)} is "
+            "infinite. Give probabilities, or put a large number in its place."
+        )
+    empty = gaps(cells)
     if empty.any():
         raise InputError(
             f"{sheet.source}: {quoted(name)} has no prediction in {count(empty.sum(), 'test row')} "
@@ -132,7 +138,7 @@ def _as_labels(model: Given, name: str, cases: Cases) -> Array | None:
         return np.where(is_flagged, max(column), 1 - max(column))
     if cases.positive is None and len(text.values) <= len(cases.labels):
         return _classes(name, cases)  # Such as classes numbered from 0 in place of 1.
-    if model.values == "label" or isinstance(typed(name, cells, cases.sheet, None)[0], Text):
+    if model.values == "label" or isinstance(_typed(name, cases.sheet, None), Text):
         return _classes(name, cases)
     return None
 
@@ -152,9 +158,7 @@ def _classes(name: str, cases: Cases) -> Array:
 
 def _numbers(wanted: str | None, columns: dict[int, str], sheet: Sheet) -> tuple[Output, Array]:
     names, cells = list(columns.values()), sheet.column(next(iter(columns.values())))
-    values = np.column_stack(
-        [np.asarray(typed(n, sheet.column(n), sheet, "number")[0]) for n in names]
-    )
+    values = np.column_stack([np.asarray(_typed(name, sheet, "number")) for name in names])
     for name, column in zip(names, values.T, strict=True):
         _refuse_gaps(name, replace(sheet, names=[name], columns=[column]))
     if wanted is None and isinstance(cells, Text) and cells.values[0].endswith("%"):
@@ -180,6 +184,14 @@ def _numbers(wanted: str | None, columns: dict[int, str], sheet: Sheet) -> tuple
             f"  with compare: --values percent or --values score\n{_OR_NO_MODEL}"
         )
     return "margin", values
+
+
+def _typed(name: str, sheet: Sheet, wanted: str | None) -> Cells:
+    try:
+        return typed(name, sheet.column(name), sheet, wanted)[0]
+    except InputError as error:  # Its advice, to make a category or a gap, is for features.
+        fault = str(error).partition("\n")[0]
+        raise InputError(f"{fault} Correct it, or remove the row.") from None
 
 
 def _adding_to_one(values: Array, names: list[str], sheet: Sheet) -> Array:
