@@ -64,6 +64,12 @@ READING = {
     "alarms are real. When positives are rare, this tells more than the ROC curve.",
     "calibration": "Of the rows given a probability of 0.7, about 70% should turn out that way. "
     "Dots below the diagonal mark probabilities that are too high.",
+    "gains": "Sort the rows from the likeliest down, and act on the top ones. Lift is how many "
+    "times more positives that finds than picking rows at random.",
+    "net_benefit": "The threshold says how many false alarms one true find is worth. A model helps "
+    "where its curve is above both treating everybody and treating nobody.",
+    "worth": "A model pays only if it costs less than the two policies that need no model.",
+    "characteristics": "A feature that differs between the classes may help to tell them apart.",
     "boundary": "A classifier divides the space of features into regions. The shape of the "
     "boundary shows what the model assumes: a straight line, a curve or a set of boxes.",
     "probability": "Pale areas are where a model is unsure. A probability is the model's estimate "

@@ -79,6 +79,8 @@ def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
         "scores": True,
         "folds": spec.split.folds and spec.fitted_models,
         "tuning": any(model.tune for model in models),
+        "worth": spec.decision.costs or spec.decision.capacity,
+        "gains": spec.decision.capacity,
         "confusion": True,
         "class_scores": True,
         "threshold": spec.decision.model_fields_set,
@@ -92,7 +94,9 @@ def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
         "deviance": any(isinstance(model, Logistic) for model in models),
         "disagreement": len(models) > 1 if spec.private else models,
         "data": True,
+        "characteristics": True,
         "scatter": True,
+        "methods": True,
         "provenance": True,
     }
     views = [VIEWS[show]() for show, applies in conditions.items() if applies]

@@ -140,6 +140,7 @@ class Decision(Settings):
         Annotated[float, Field(gt=0, lt=1)] | Literal["from_costs", "tuned"],
         expecting('a number between 0 and 1, "from_costs" or "tuned"'),
     ] = setting(0.5, 'A row is positive above it. With costs, the default is `"from_costs"`.')
+    capacity: int | None = setting(None, "How many of the held-out rows can be acted on.", ge=1)
 
 
 class Compare(Settings):

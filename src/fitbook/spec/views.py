@@ -142,6 +142,27 @@ class Calibration(OfModels):
     bins: int | None = setting(None, "Ranges of probability. Default: 5 or 10.", ge=2, le=50)
 
 
+class Gains(OfModels):
+    """The share of positives found, and the lift, by tenths of the rows from the top."""
+
+    show = "gains"
+    heading = "Gains and lift"
+
+
+class NetBenefit(OfModels):
+    """Decision curves: net benefit by threshold, against treating all and treating none."""
+
+    show = "net_benefit"
+    heading = "Net benefit"
+
+
+class Worth(OfModels):
+    """The total cost against acting on nobody and on everybody, and the yield at capacity."""
+
+    show = "worth"
+    heading = "What is it worth?"
+
+
 class Boundary(Map):
     """Decision regions, with the test points."""
 
@@ -242,6 +263,14 @@ class Scatter(Plane):
     )
 
 
+class Characteristics(View):
+    """Each feature by class, as the first table of a paper."""
+
+    show = "characteristics"
+    heading = "The features by class"
+    needs = "features"
+
+
 class Sigmoid(View):
     """The logistic function, with a table of log odds, odds and probabilities."""
 
@@ -300,6 +329,13 @@ class Pruning(OfModels):
     refits = "unpruned_trees"
 
 
+class Methods(View):
+    """What was done, as a paper's Methods section, with references."""
+
+    show = "methods"
+    heading = "Methods"
+
+
 class Provenance(View):
     """The data's checksum, the seed, the settings and the versions."""
 
@@ -314,5 +350,6 @@ VIEWS: dict[str, type[View]] = {
         PrecisionRecall, Calibration, Boundary, Probability, Importance, Coefficients, Deviance,
         Disagreement, Effects, LearningCurve, Subgroups, Data, Scatter, Sigmoid, Prediction,
         Training, TreeDiagram, Splits, Pruning, Provenance,
+        Gains, NetBenefit, Worth, Characteristics, Methods,
     )
 }  # fmt: skip
