@@ -106,6 +106,7 @@ def _logistic(data: Dataset, fitted: Fitted) -> Summary:
         "aic": deviance + 2 * estimated,
         "bic": deviance + np.log(size) * estimated,
         "mcfadden_r2": 1 - deviance / null,
+        "events_per_coefficient": float(ratio(counts.min(), estimator.rank_ - 1)),
     }
     coefficients = _coefficients(data, fitted, classes, weights, separated, errors, df)
     return Summary("log_odds", coefficients, figures)

@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -102,10 +103,16 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+@functools.lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> Any:
+    """Finding them takes longer than a small fit, and only an import can add one."""
+    return ThreadpoolController()
+
+
 def _alone(task: Callable[..., Result], call: tuple[Any, ...], job: Job) -> Result:
     if isinstance(job.model, Imported):  # A limit reaches only the libraries that are loaded.
         importlib.import_module(job.model.estimator.rpartition(".")[0])
-    pools = ThreadpoolController()
+    pools = _thread_pools(len(sys.modules))
     openmp = pools.select(user_api="openmp")
     threads = min([job.threads, *(pool["num_threads"] for pool in openmp.info())])
     # BLAS adds in another order on more threads, and results must not depend on --jobs.

@@ -111,6 +111,8 @@ def _caption(study: Findings, name: str, found: Summary) -> Iterator[str]:
         yield "The class with the largest weighted sum is predicted."
     else:
         yield f"It predicts {of} when the weighted sum is above 0."
+    if found.scale == "log_odds":
+        yield _events(found)
     if found.coefficients[0].std_error is not None:
         yield gap_sentence(data, study.runs[name])
         if data.groups is not None:
@@ -122,6 +124,14 @@ def _caption(study: Findings, name: str, found: Summary) -> Iterator[str]:
     references = reference_levels(data, final)
     if references and found.scale != "margin":
         yield f"Levels are compared with {listing(references, most=6)}."
+
+
+def _events(found: Summary) -> str:
+    events = found.figures.get("events_per_coefficient")
+    if events is None or np.isnan(events):
+        return ""
+    said = f"The rarest class has {significant(events, 3)} rows (events) per coefficient"
+    return f"{said}, which is few: expect inflated estimates." if events < 10 else f"{said}."
 
 
 def _fit(figures: dict[str, float]) -> str:

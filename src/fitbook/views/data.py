@@ -10,6 +10,7 @@ from fitbook.blocks import Block, Bullets, Table, Text
 from fitbook.dataset import sheet
 from fitbook.dataset.features import PREDICTS
 from fitbook.dataset.records import ColumnAccount
+from fitbook.evaluate.characteristics import row_flow
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.evaluate.privacy import common_levels
 from fitbook.findings import Findings
@@ -46,6 +47,7 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
     )
     yield _classes(study)
     yield _columns(study)
+    yield _flow(study)
     elsewhere = (
         *CAUTIONS,
         "column-left-out",
@@ -57,6 +59,12 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
     if notes:
         rest = [f"results.json has {count(len(notes) - MOST_NOTES, 'more note')}."]
         yield Bullets(notes[:MOST_NOTES] + rest * (len(notes) > MOST_NOTES))
+
+
+def _flow(study: Findings) -> Table:
+    table = row_flow(study.data)
+    rows = [[step, f"{rows:,}"] for step, rows in table.itertuples(index=False)]
+    return Table("flow", ["Step", "Rows"], rows, table, "The flow of rows.")
 
 
 def _classes(study: Findings) -> Table:

@@ -81,11 +81,11 @@ def place_points(
 
 
 def rows_on_map(study: Findings, view: Map, name: str) -> Scored:
-    return study.scored(name, _part(study, view))
+    return study.scored(name, part_on_map(study, view))
 
 
 def points_phrase(study: Findings, view: Map) -> str:
-    return rows_phrase(study, _part(study, view))
+    return rows_phrase(study, part_on_map(study, view))
 
 
 def describe_slice(study: Findings, plane: Plane, models: list[str]) -> str:
@@ -119,5 +119,5 @@ def grid_table(study: Findings, plane: Plane, values: Array, columns: list[str])
     return table.drop_duplicates()
 
 
-def _part(study: Findings, view: Map) -> Part:
+def part_on_map(study: Findings, view: Map) -> Part:
     return "train" if view.rows == "train" else study.shown_part

@@ -6,7 +6,6 @@ from fitbook.blocks import Block
 from fitbook.charts.lines import guide
 from fitbook.evaluate.curves import precision_recall_curve
 from fitbook.findings import Findings
-from fitbook.scoring.metrics import score
 from fitbook.spec.views import PrecisionRecall
 from fitbook.views.ranking import ranking_figure
 from fitbook.words import fixed, when
@@ -21,7 +20,7 @@ def show(study: Findings, view: PrecisionRecall) -> Iterator[Block]:
         precision_recall_curve,
         lambda figures: (figures["recall"], figures["precision"]),
         ("Recall", "Precision"),
-        lambda scored: f"{'' if two else 'mean '}AP {fixed(score('average_precision', scored))}",
+        lambda scores: f"{'' if two else 'mean '}AP {fixed(scores['average_precision'])}",
         when(two, [guide([0, 1], [share, share])]),
         "AP is average precision." + when(two, " The dashed line is guessing."),
     )

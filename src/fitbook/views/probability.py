@@ -11,7 +11,6 @@ from fitbook.charts.panel import Panel, panel
 from fitbook.charts.theme import GREY, INK, tint
 from fitbook.explain.maps import borders, choose_plane, surface
 from fitbook.findings import Findings
-from fitbook.scoring.metrics import score
 from fitbook.spec.views import Probability
 from fitbook.views import plane as shared
 from fitbook.views.common import by_model, positive_name, sentences, with_probabilities
@@ -46,7 +45,7 @@ def _figure(study: Findings, view: Probability, names: list[str]) -> Figure:
             maps.border_lines(borders(plane, leads.reshape(probabilities.shape))),
             maps.points(at.x, at.y, drawn.truth, tips, at.dot_size(size[0]), drawn.scores),
         ]
-        loss = f"log loss {fixed(score('log_loss', scored))}"
+        loss = f"log loss {fixed(study.scores[name][shared.part_on_map(study, view)]['log_loss'])}"
         panels.append(panel(layers, x, y, size, study.label(name), loss))
         tables[name] = shared.grid_table(
             study, plane, probabilities, [f"p_{c}" for c in study.data.labels]

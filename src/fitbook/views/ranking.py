@@ -12,6 +12,7 @@ from fitbook.charts.panel import Layer, marks, panel, share_axis
 from fitbook.charts.theme import INK, colour, panel_width, shape
 from fitbook.evaluate.curves import classes_drawn
 from fitbook.evaluate.privacy import coarsely_ranked
+from fitbook.evaluate.scores import Scores
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.metrics import class_figures, confusions
@@ -26,7 +27,7 @@ def ranking_figure(
     curve: Callable[[Scored, int], tuple[Array, Array]],
     operating_point: Callable[[dict[str, Array]], tuple[Array, Array]],
     titles: tuple[str, str],
-    subtitle: Callable[[Scored], str],
+    subtitle: Callable[[Scores], str],
     chance: list[Layer],
     explanation: str,
 ) -> Block:
@@ -68,7 +69,7 @@ def ranking_figure(
                 share_axis(titles[1]),
                 (size, size),
                 study.label(name),
-                subtitle(scored),
+                subtitle(study.scores[name][study.shown_part]),
             )
         )
         tables += [
@@ -80,6 +81,7 @@ def ranking_figure(
         positive_phrase(study),
         f"{'The ring' if two else 'A symbol'} marks the predictions that were scored.",
         explanation,
+        "A panel's score is the mean over the folds." if study.shown_part == "folds" else "",
         (note.text for note in lacking if isinstance(note, Text)),
     )
     keys = [] if two else [legend(class_entries(study.data.target_label, classes))]

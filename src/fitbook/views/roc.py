@@ -5,25 +5,23 @@ from collections.abc import Iterator
 from fitbook.blocks import Block
 from fitbook.charts.lines import guide
 from fitbook.evaluate.curves import roc_curve
+from fitbook.evaluate.scores import Scores
 from fitbook.findings import Findings
-from fitbook.scoring.intervals import score_interval
-from fitbook.scoring.metrics import score
-from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Roc
 from fitbook.views.ranking import ranking_figure
-from fitbook.words import fixed, span, when
+from fitbook.words import fixed, span
 
 
 def show(study: Findings, view: Roc) -> Iterator[Block]:
-    two = study.data.positive is not None
+    two = study.data.task == "binary"
+    has_intervals = two and study.shown_part != "train"
 
-    def subtitle(scored: Scored) -> str:
+    def subtitle(scores: Scores) -> str:
         if not two:
-            return f"mean AUC {fixed(score('auc', scored))}"
-        low, high = score_interval("auc", scored, study.spec.seed)
-        return f"AUC {fixed(score('auc', scored))} ({span(low, high, 2)})"
+            return f"mean AUC {fixed(scores['auc'])}"
+        ends = span(scores.get("auc_low"), scores.get("auc_high"), 2)
+        return f"AUC {fixed(scores['auc'])}" + (f" ({ends})" if has_intervals else "")
 
-    method = "DeLong's" if study.data.groups is None else "a group-based"
     yield ranking_figure(
         study,
         view,
@@ -32,6 +30,5 @@ def show(study: Findings, view: Roc) -> Iterator[Block]:
         ("False positive rate", "True positive rate"),
         subtitle,
         [guide([0, 1], [0, 1])],
-        "The diagonal is guessing."
-        + when(two, f" The area under the curve has {method} 95% interval."),
+        "The diagonal is guessing." + (" Brackets hold 95% intervals." if has_intervals else ""),
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.blocks import Block, Table
+from fitbook.evaluate.scores import Scores as ScoresByMetric
 from fitbook.evaluate.study import Part
 from fitbook.explain.notes import SHRUNK
 from fitbook.findings import Findings
@@ -13,9 +14,13 @@ from fitbook.spec.metrics import METRICS
 from fitbook.spec.models import AdaBoost
 from fitbook.spec.views import Scores
 from fitbook.views.common import folds_phrase, positive_phrase, rows_phrase, sentences
-from fitbook.words import NOT_APPLICABLE, UNDEFINED, fixed, listing, when
+from fitbook.words import NOT_APPLICABLE, UNDEFINED, fixed, listing, span, when
 
 USUAL = ("accuracy", "precision", "recall", "f1", "auc", "log_loss")
+CLINICAL = {
+    "auc": "AUC", "recall": "Sensitivity", "specificity": "Specificity", "precision": "PPV",
+    "npv": "NPV",
+}  # fmt: skip
 TITLES = {"test": "Test", "train": "Training", "folds": "Folds"}
 
 
@@ -58,6 +63,41 @@ def show(study: Findings, view: Scores) -> Iterator[Block]:
     )
     caption = sentences(_caption(study, names, metrics, {cell for row in rows for cell in row[1:]}))
     yield Table("scores", header, rows, data, caption, spans=spans, strong=frozenset(strong))
+    if main != "train" and not view.metrics:
+        yield _with_intervals(study, [name for name in names if name != study.baseline] or names)
+
+
+def _with_intervals(study: Findings, names: list[str]) -> Table:
+    part, deciding = study.shown_part, study.spec.metric.name
+    titles = {deciding: METRICS[deciding].label} | CLINICAL
+    data = pd.DataFrame(
+        {
+            "model": name,
+            "metric": metric,
+            "score": scores[metric],
+            "low": scores[f"{metric}_low"],
+            "high": scores[f"{metric}_high"],
+        }
+        for name in names
+        for scores in [study.scores[name][part]]
+        for metric in titles
+    )
+    rows = [
+        [study.label(name), *(_estimate(study.scores[name][part], metric) for metric in titles)]
+        for name in names
+    ]
+    where = folds_phrase(study) if part == "folds" else rows_phrase(study)
+    caption = sentences(
+        f"The headline scores on {where}, with 95% intervals. PPV and NPV are the shares of "
+        "positive and of negative predictions that are right.",
+        positive_phrase(study),
+    )
+    return Table("score-intervals", ["Model", *titles.values()], rows, data, caption)
+
+
+def _estimate(scores: ScoresByMetric, metric: str) -> str:
+    ends = span(scores[f"{metric}_low"], scores[f"{metric}_high"])
+    return fixed(scores[metric]) + ("" if ends == NOT_APPLICABLE else f"\n{ends}")
 
 
 def _seconds(seconds: float | None) -> str:
@@ -88,5 +128,8 @@ def _caption(
         yield "A score is undefined when a class is never predicted, never found or absent."
     if {"log_loss", "brier"} & set(metrics):
         for name in names:
-            if isinstance(study.spec.models[name], AdaBoost):
+            if (
+                isinstance(study.spec.models[name], AdaBoost)
+                and not study.spec.models[name].calibrate
+            ):
                 yield f"{study.label(name)}: {SHRUNK}"
