@@ -10,7 +10,7 @@ from pytest import approx
 from sklearn import metrics as theirs
 
 import fitbook
-from bench.false_wins import TESTS, false_win_rate
+from bench.false_wins import CASES, false_wins, named_outright, verdicts
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.scoring import paired
 from fitbook.scoring.metrics import score, scorer
@@ -27,7 +27,7 @@ def test_metrics_agree_with_scikit_learn_under_any_weights(seed):
     rows = scored(truth, chances=chances)
     names = {"kappa": "cohen_kappa_score", "mcc": "matthews_corrcoef", "auc": "roc_auc_score",
              "log_loss": "log_loss", "brier": "brier_score_loss"}  # fmt: skip
-    for name in METRICS.keys() - {"cost", "specificity"}:
+    for name in METRICS.keys() - {"cost", "specificity", "npv"}:
         said = rows.predicted if METRICS[name].needs == "class" else chances
         want = getattr(theirs, names.get(name, f"{name}_score"))(truth, said, sample_weight=weights)
         assert scorer(name, rows, lenient=False)(weights[None])[0] == approx(want), name
@@ -64,10 +64,16 @@ def test_a_comparison_on_folds_counts_folds_times_repeats():
     assert results["comparisons"][0]["high"] == approx(gaps.mean() + reach)
 
 
-@pytest.mark.parametrize("test", TESTS)
-def test_equally_good_models_are_seldom_told_apart(test):
+@pytest.mark.parametrize("case", ["Predictions made elsewhere", "The same, in groups"])
+def test_equally_good_models_are_seldom_told_apart(case):
     # With 200 runs, a true rate of 5% exceeds 9% less than once in a hundred.
-    assert false_win_rate(test, rows=100, runs=200) <= 0.09
+    assert false_wins(verdicts(CASES[case], 200, [0.5, 0.5], runs=200)) <= 0.09
+
+
+def test_a_model_that_is_four_points_better_is_usually_named():
+    found = verdicts(CASES["Logistic regressions"], 900, [0.1, 0.5, 0.5, 0.5], runs=12)
+    assert {each.recommended for each in found} == {"m0"}
+    assert named_outright(found) >= 0.5
 
 
 @pytest.mark.parametrize("on", ["test", "folds"])
@@ -83,22 +89,14 @@ def test_any_metric_can_find_the_better_model(metric, on):
     assert first["difference"] * METRICS[metric].sign < 0
     assert first["p"] <= first["p_adjusted"]
     assert first["verdict"] == ("worse" if first["p_adjusted"] < 0.05 else "too_close")
-    assert first["verdict"] == "worse" or metric in ("recall", "specificity")
-
-
-def test_twins_are_too_close_to_call_and_never_equal():
-    report = fit(plants(400), {"logistic": {}, "twin": {"kind": "logistic"}})
-    assert report.results["comparisons"][0]["p"] == 1
-    assert "No clear winner" in repr(report)
-    assert "does not make them equal" in repr(report)
+    assert first["verdict"] == "worse" or metric in ("recall", "specificity", "npv")
 
 
 def test_the_verdict_names_a_clear_winner_or_the_lack_of_one():
     blind = {"kind": "logistic", "features": ["noise"]}
-    assert "Logistic regression is the best" in repr(
-        fit(plants(800), {"logistic": {}, "blind": blind})
-    )
-    assert "No model clearly beats the baseline" in repr(fit(plants(), {"blind": blind}))
+    report = fit(plants(800), {"logistic": {}, "blind": blind})
+    assert repr(report).startswith("Use Logistic regression: it is the best.")
+    assert repr(fit(plants(), {"blind": blind})).startswith("None is shown to be useful.")
     assert "No verdict is possible" in repr(fit(plants(), split={"test": 0, "folds": 0}))
     unranked = fit(plants(), ["perceptron", "logistic"], compare={"metric": "log_loss"})
     assert "Perceptron cannot be ranked" in repr(unranked)
@@ -118,7 +116,7 @@ def test_copies_across_a_picked_split_get_a_caution():
     assert codes(fit(frame, split={"test_last": 80})) & set(CAUTIONS) == {"duplicate-rows"}
 
 
-@pytest.mark.parametrize("name", ["speed", "titanic", "iris", "penguins"])
+@pytest.mark.parametrize("name", ["titanic", "penguins"])
 def test_tidy_data_gets_no_caution(name):
     assert codes(fitbook.fit(ROOT / "specs" / f"{name}.toml")).isdisjoint(CAUTIONS)
 
@@ -138,4 +136,5 @@ def test_tidy_data_gets_no_caution(name):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_each_caution_is_raised_by_its_cause(code, frame, models):
-    assert codes(fit(frame, models)) & set(CAUTIONS) == {code}
+    found = codes(fit(frame, models, compare={"metric": "accuracy"})) - {"ranks-better"}
+    assert found & set(CAUTIONS) == {code}

@@ -41,7 +41,7 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
             yield Problem((*key, setting), "names one feature twice.")
     if isinstance(view, Map) and {*data.places(view.axes or [])} & {*data.places([*view.hold])}:
         yield Problem((*key, "hold"), "cannot hold a feature that is on an axis.")
-    if isinstance(view, Map) and len(view.hold) >= len(names):
+    if isinstance(view, Map) and view.hold and len(view.hold) >= len(names):
         yield Problem((*key, "hold"), "leaves no feature for an axis.")
     if isinstance(view, Prediction) and view.row and view.row not in data.rows:
         message = f"{view.row} is not among the rows used, {data.rows.min()} to {data.rows.max()}."

@@ -15,7 +15,10 @@ def find_copies(sheet: Sheet) -> Array | None:
         values = cells.codes if isinstance(cells, Text) else cells
         if len(pd.unique(values)) < len(values):
             compared.append(values)
-        elif (values % 1 > 0).any() or identify(name, cells) not in (None, "record numbers"):
+        elif (values != np.round(values)).any() or identify(name, cells) not in (
+            None,
+            "record numbers",
+        ):
             return None  # A measurement or a name tells rows apart. A fresh row number does not.
     if not compared:
         return None

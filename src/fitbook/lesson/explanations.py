@@ -87,8 +87,7 @@ READING = {
     "learning_curve": "A wide gap between the curves is overfitting, which more rows can mend. If "
     "they meet at a poor score, the model or its features are too simple.",
     "subgroups": "A good overall score can hide a poor one for some group.",
-    "data": "Models learn from the training rows alone, and that includes the values "
-    "that fill gaps.",
+    "data": "A score describes the rows that it comes from, and may not hold for others.",
     "scatter": "Where the classes overlap, no model that uses only these features can be "
     "always right.",
     "sigmoid": "Odds are p / (1 − p). Their logarithm can be any number, and the "

@@ -42,12 +42,14 @@ def table(block: Table) -> str:
     for r, row in enumerate(block.rows):
         bold = [(r, c) in block.strong for c in range(len(row))]
         cells = (
-            f"<b>{escape.html(t)}</b>" if b else escape.html(t)
+            f"<b>{escape.html(t)}</b>" if b else "<br>".join(map(escape.html, t.split("\n")))
             for t, b in zip(row, bold, strict=True)
         )
         html_rows.append(f"<tr>{''.join(tag('td', c, cell) for c, cell in enumerate(cells))}</tr>")
         typst_cells += [
-            f"strong({escape.typst(t)})" if b else escape.typst(t)
+            f"strong({escape.typst(t)})"
+            if b
+            else ' + "\\n" + '.join(map(escape.typst, t.split("\n")))
             for t, b in zip(row, bold, strict=True)
         ]
     html = f"<thead>{when(spans, f'<tr>{spans}</tr>')}<tr>{head}</tr></thead>"
