@@ -148,7 +148,9 @@ def test_only_a_model_with_probabilities_is_called_confident():
 
 def test_a_wider_range_is_suggested_only_where_the_score_climbs_to_an_open_edge():
     def suggests(frame, kind, **tune):
-        return "wider range" in words(fit(frame, {kind: {"tune": tune}}), "tuning")
+        return "wider range" in words(
+            fit(frame, {kind: {"tune": tune}}, compare={"metric": "accuracy"}), "tuning"
+        )
 
     assert suggests(diagonal(0), "tree", max_depth=[1, 2, 4])
     assert not suggests(plants(1500), "tree", max_depth=[1, 20])  # No tree is shallower.

@@ -250,7 +250,10 @@ def test_the_features_by_class_match_rs_quartiles_and_a_cross_table():
     table = fit(frame, target="y").table("characteristics").set_index(["feature", "level", "class"])
     assert list(table.loc[("a", "", "1"), ["q1", "median", "q3"]]) == approx(R["quartiles"])
     counts = pd.crosstab(frame.side.fillna("(missing)"), frame.y)
-    assert table.loc["side"].rows.unstack().loc[counts.index].to_numpy().tolist() == counts.to_numpy().tolist()
+    assert (
+        table.loc["side"].rows.unstack().loc[counts.index].to_numpy().tolist()
+        == counts.to_numpy().tolist()
+    )
 
 
 def test_the_flow_of_rows_and_the_events_per_coefficient():

@@ -81,7 +81,7 @@ def test_no_group_is_on_both_sides_of_any_split(monkeypatch):
     rows = report.predictions.query("model == 'tree'").assign(farm=lambda t: (t.row - 1) % 25)
     assert rows.query("part != 'fold'").groupby("farm").part.nunique().max() == 1
     assert set(rows.query("part == 'fold'").groupby("farm").fold.nunique()) == {2}
-    assert report.results["verdict"]["method"] == "group_bootstrap"
+    assert fit(frame, split={"group": "farm", "folds": 0}).results["verdict"]["method"] == "group_t"
     assert "in both" in refusal(frame, split={"group": "farm", "test_last": 30})
 
 

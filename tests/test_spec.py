@@ -113,7 +113,7 @@ def test_check_counts_the_fits_and_makes_none(tmp_path, monkeypatch):
     monkeypatch.setattr(fitted, "make_pipeline", lambda *given: fits.append(1) or real(*given))
     said = " ".join(plan(Stages(fitbook.load(path))).split())
     assert fits == []
-    assert "128 training and 32 test rows, 3 folds" in said
+    assert "128 training and 32 test rows, 3 × 3 folds" in said
     assert "soil category 0 clay, loam and sand" in said
     fitbook.fit(path, cache=False, jobs=1)
     assert f"Fits {len(fits)} " in said
