@@ -49,6 +49,8 @@ EXAMPLES = {
     "effects": ("pumps", 'features = ["vibration"]'),
     "learning_curve": ("pumps", ""),
     "subgroups": ("titanic", 'by = "Pclass"\nmodels = ["logistic", "tree"]'),
+    "periods": ("churn", ""),
+    "drift": ("churn", ""),
     "data": ("titanic", ""),
     "scatter": ("roads-handout", 'sample = 16\nshade = "gap"'),
     "sigmoid": ("speed", ""),
@@ -89,6 +91,8 @@ def gallery(reports):
     for show, record in VIEWS.items():
         example, lines = EXAMPLES[show]
         shown = "by default" if show in usual | {"tuning", "threshold"} else "on request"
+        if show in ("periods", "drift"):
+            shown = "by default when the split is by time"
         parts += [
             f"## {show}",
             f"{record.__doc__} Shown {shown}. From `specs/{example}.toml`:",

@@ -79,11 +79,19 @@ def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
 
         return csv_bytes(prediction_tables(stages.study))
 
+    def splits() -> bytes:
+        from fitbook.evaluate.rows import split_tables
+        from fitbook.publish.tables import csv_bytes
+
+        return csv_bytes(split_tables(stages.study))
+
     text = json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False)
     files = {"results.json": text.encode() + b"\n", "summary.md": stages.summary().encode()}
     if not stages.project.spec.private:
         key = stages.keys.study("predictions")
         files["tables/predictions.csv"] = stages.cache.fetch(key, predictions)
+        if stages.project.spec.split.time and stages.project.spec.compared_on:
+            files["tables/splits.csv"] = stages.cache.fetch(stages.keys.study("splits"), splits)
     return files
 
 

@@ -79,6 +79,21 @@ def bars(
     return _rows(layers, names, x, width, "", line_at)
 
 
+def limited_bars(names: Sequence[str], values: Any, limits: Any, x_title: str, width: int) -> Panel:
+    """Bars from zero, each with a tick at its own limit. One that keeps within it is pale."""
+    rows, values, limits = np.arange(len(names)), np.asarray(values), np.asarray(limits)
+    tips = [
+        f"{name}: {decimals(value)}, against {decimals(limit)}"
+        for name, value, limit in zip(names, values, limits, strict=True)
+    ]
+    fills = np.where(values > limits + 1e-9, GREY, PALE)
+    boxes = {"x": 0, "x2": values, "y": rows - 0.28, "y2": rows + 0.28, "fill": fills, "tip": tips}
+    ticks = {"x": limits, "y": rows - 0.44, "y2": rows + 0.44}
+    layers = [marks("rect", boxes), marks("rule", ticks, color=INK, strokeWidth=2)]
+    x = Axis(x_title, (0, 1.05 * max(values.max(), limits.max()) or 1), grid=True)
+    return _rows(layers, names, x, width, "", None)
+
+
 def paired_rows(names: Sequence[str], scores: Array, x_title: str) -> Panel:
     """Scores by model and fold. A line joins the models' scores in one fold."""
     places, folds = np.arange(len(names)), scores.shape[1]

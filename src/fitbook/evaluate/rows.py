@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
+from fitbook.dataset.resamples import Resample
 from fitbook.evaluate.study import Study
 from fitbook.spec.models import Output
+
+PREDICTION_COLUMNS = ("model", "part", "truth", "predicted", "fold")
 
 
 def prediction_tables(study: Study) -> Iterator[pd.DataFrame]:
@@ -38,8 +41,25 @@ def prediction_tables(study: Study) -> Iterator[pd.DataFrame]:
             )
 
 
-def row_names(study: Study, rows: Array) -> dict[str, Any]:
-    """The columns that name these rows: their numbers, in which file, and any ids."""
+def split_tables(study: Study) -> Iterator[pd.DataFrame]:
+    """splits.csv, a resample and a role at a time: the test split, then each fold."""
+    data = study.data
+    resamples = {"test": Resample(data.train, data.test)} if len(data.test) else {}
+    resamples |= {f"fold {number}": fold for number, fold in enumerate(data.folds, 1)}
+    for name, resample in resamples.items():
+        for role, rows in (("train", resample.train), ("held_out", resample.held_out)):
+            if len(rows):
+                names = row_names(study, rows, ("resample", "role"))
+                yield pd.DataFrame(names | {"resample": name, "role": role})
+
+
+def row_names(
+    study: Study, rows: Array, beside: Sequence[str] = PREDICTION_COLUMNS
+) -> dict[str, Any]:
+    """The columns that name these rows: their numbers, in which file, and any ids.
+
+    The ids are under "id" if their own name is one of the columns `beside` them.
+    """
     data, split = study.data, study.spec.split
     names: dict[str, Any] = {"row": data.rows[rows]}
     if split.test_file:
@@ -47,7 +67,7 @@ def row_names(study: Study, rows: Array) -> dict[str, Any]:
         files = files if files[0] != files[1] else ["data", "test_file"]
         names["file"] = pd.Categorical.from_codes(data.from_test_file[rows] * 1, files)
     if data.id_column and data.ids is not None:
-        taken = data.id_column in (*names, "model", "part", "truth", "predicted", "fold")
+        taken = data.id_column in (*names, *beside)
         names["id" if taken else data.id_column] = data.ids[rows]
     return names
 

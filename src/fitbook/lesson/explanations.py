@@ -46,9 +46,9 @@ READING = {
     "scores": "Accuracy is the share of rows classified correctly. Precision is the share of rows "
     "called positive that are, recall is the share of positives found, and F1 combines the two. "
     "Log loss punishes confident mistakes. Judge a model by rows it did not learn from.",
-    "folds": "Cross-validation cuts the training rows into folds, and scores each fold "
-    "with a model "
-    "fitted to the others. The spread shows how much a single score can owe to luck.",
+    "folds": "Cross-validation cuts the training rows into folds, and scores each fold with a "
+    "model fitted to the others or, in a split by time, to the earlier ones. The spread shows how "
+    "much a single score can owe to luck.",
     "tuning": "A more flexible model tends to fit its training rows better, but past some point "
     "does worse on new ones. The validation curve finds that point without using the test rows.",
     "confusion": "Each row of a matrix is a true class and each column a prediction. Read along a "
@@ -87,6 +87,11 @@ READING = {
     "learning_curve": "A wide gap between the curves is overfitting, which more rows can mend. If "
     "they meet at a poor score, the model or its features are too simple.",
     "subgroups": "A good overall score can hide a poor one for some group.",
+    "periods": "A model is used on rows that come after those it learned from. A score that falls "
+    "from one period to the next, by more than the intervals allow, says that it ages and will "
+    "need refitting. A change in how common a class is can move a score too.",
+    "drift": "A model knows only the kinds of row that it learned from. A feature that has shifted "
+    "need not harm it, but is the first place to look when the test score falls short.",
     "data": "A score describes the rows that it comes from, and may not hold for others.",
     "scatter": "Where the classes overlap, no model that uses only these features can be "
     "always right.",

@@ -78,6 +78,8 @@ def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
         "comparison": spec.compared_on and models,
         "scores": True,
         "folds": spec.split.folds and spec.fitted_models,
+        "periods": spec.split.time and spec.compared_on,
+        "drift": spec.split.time and spec.split.has_test,
         "tuning": any(model.tune for model in models),
         "worth": spec.decision.costs or spec.decision.capacity,
         "gains": spec.decision.capacity,

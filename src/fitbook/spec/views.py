@@ -244,6 +244,22 @@ class Subgroups(OfModels):
     by: str = setting(..., "Any column. Over 30 different numbers are cut into quarters.")
 
 
+class Periods(OfModels):
+    """The deciding score and the prevalence in each period of `[split] time`, with intervals."""
+
+    show = "periods"
+    heading = "Period by period"
+
+
+class Drift(View):
+    """The features that shift most between the training rows and the test rows."""
+
+    show = "drift"
+    heading = "Shifts in the features"
+    needs = "features"
+    top: int = setting(10, "The most features drawn.", ge=1, le=50)
+
+
 class Data(View):
     """Class balance, and what happened to every row and column."""
 
@@ -348,8 +364,8 @@ VIEWS: dict[str, type[View]] = {
     for record in (
         Summary, Comparison, Scores, Folds, Tuning, Confusion, ClassScores, Threshold, Roc,
         PrecisionRecall, Calibration, Boundary, Probability, Importance, Coefficients, Deviance,
-        Disagreement, Effects, LearningCurve, Subgroups, Data, Scatter, Sigmoid, Prediction,
-        Training, TreeDiagram, Splits, Pruning, Provenance,
-        Gains, NetBenefit, Worth, Characteristics, Methods,
+        Gains, NetBenefit, Worth, Disagreement, Effects, LearningCurve, Subgroups, Periods, Drift,
+        Data, Characteristics, Scatter, Sigmoid, Prediction, Training, TreeDiagram, Splits, Pruning,
+        Methods, Provenance,
     )
 }  # fmt: skip

@@ -38,10 +38,14 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
         held = when(
             split.has_test, f"The {len(data.test):,} test rows were drawn at random, {whole}."
         )
+    in_gap = len(data.truth) - len(data.train) - len(data.test)
+    used = f"Dropping {dropped} leaves {len(data.truth):,}." if dropped else ""
+    if not dropped and not in_gap:
+        used = "All are used."
     yield Text(
         sentences(
             f"{count(data.rows_read, 'row')} were read from {data.source}.",
-            f"Dropping {dropped} leaves {len(data.truth):,}." if dropped else "All are used.",
+            used,
             held,
         )
     )

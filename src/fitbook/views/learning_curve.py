@@ -13,6 +13,7 @@ from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import LearningCurve
 from fitbook.views.common import by_model, chosen
+from fitbook.views.inner_folds import inner_folds_phrase
 
 
 def show(study: Findings, view: LearningCurve) -> Iterator[Block]:
@@ -31,9 +32,14 @@ def show(study: Findings, view: LearningCurve) -> Iterator[Block]:
             panel(curves(series), x, y, (panel_width(len(names), 4, 240), 120), study.label(name))
         )
     caption = (
-        f"Mean {metric.phrase} in {study.spec.split.inner_folds} folds of the training rows, as "
+        f"Mean {metric.phrase} in {inner_folds_phrase(study, names[0])} of the training rows, as "
         "each model is given more of them. Its settings stay as chosen for the final fit. A "
         "validation curve that is still improving at the right says that more rows would help."
     )
+    if study.data.time:
+        caption += (
+            f" The curves stop at {data.rows.max():,} rows, which is all that the first fold has, "
+            f"and the final fit has {len(study.runs[names[0]].final.train):,}."
+        )
     keys = [legend([each.entry for each in series])]
     yield Figure("learning-curve", panels, data, caption, "Each model's learning curve.", keys)

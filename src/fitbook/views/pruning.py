@@ -14,6 +14,7 @@ from fitbook.findings import Findings
 from fitbook.spec.models import ErrorTree
 from fitbook.spec.views import Pruning
 from fitbook.views.common import able, sentences
+from fitbook.views.inner_folds import inner_folds_phrase
 from fitbook.words import count
 
 
@@ -54,9 +55,9 @@ def show(study: Findings, view: Pruning) -> Iterator[Block]:
         ]
         caption = sentences(
             f"{study.label(name)}, pruned to each size that some λ would choose, on "
-            f"{count(len(final.train), 'training row')}. Validation error is the mean of "
-            f"{study.spec.split.inner_folds} folds of them. At λ = {price:g}, the cheapest tree "
-            f"drawn has {count(best.leaves, 'leaf', 'leaves')}."
+            f"{count(len(final.train), 'training row')}. Validation error is from "
+            f"{inner_folds_phrase(study, name)} of them. At λ = {price:g}, the cheapest "
+            f"tree drawn has {count(best.leaves, 'leaf', 'leaves')}."
         )
         keys = [legend([*(each.entry for each in errors), Entry("Cheapest", shape="ring")])]
         yield Figure("pruning", panels, table, caption, "Error and cost against leaves.", keys)

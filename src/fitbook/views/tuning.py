@@ -16,6 +16,7 @@ from fitbook.fitting.tuning import Trial
 from fitbook.scoring.paired import corrected_t
 from fitbook.spec.views import Tuning
 from fitbook.views.common import able, sentences
+from fitbook.views.inner_folds import inner_folds_phrase
 from fitbook.words import count, listing, significant, when
 
 
@@ -43,14 +44,10 @@ def show(study: Findings, view: Tuning) -> Iterator[Block]:
             if _may_improve_beyond(study, name, setting):
                 edges.append(f"{picked} for {study.label(name)}")
         caption = sentences(
-            f"Mean {metric.phrase} in {study.spec.split.inner_folds} folds of the "
+            f"Mean {metric.phrase} in {inner_folds_phrase(study, names[0])} of the "
             f"{count(len(study.data.train), 'training row')}. A tie goes to the simpler model.",
             when(len(pairs) > len(names), "Other tuned settings stay at their chosen values."),
-            when(
-                study.spec.split.folds,
-                "Every cross-validated score in this report repeats the search within "
-                "its own fold.",
-            ),
+            _nesting(study),
             when(
                 edges,
                 "At the edge of the values tried, so a wider range may do better: "
@@ -60,6 +57,17 @@ def show(study: Findings, view: Tuning) -> Iterator[Block]:
         keys = [legend([*(each.entry for each in series), Entry("Chosen", shape="ring")])]
         yield Figure("tuning", panels, data, caption, "Scores along each tuned setting.", keys)
     yield from lacking
+
+
+def _nesting(study: Findings) -> str:
+    data, spec = study.data, study.spec
+    if not data.folds:
+        return ""
+    nested = "Every cross-validated score in this report repeats the search within its own fold."
+    # Of forward folds, the first has the least to learn from.
+    if data.time and not data.inner_folds(data.folds[0].train, spec.split.inner_folds, spec.seed):
+        return f"{nested} A fold with too few earlier times to search takes the simplest settings."
+    return nested
 
 
 def _trials(study: Findings, name: str, setting: str) -> list[Trial]:
@@ -81,7 +89,7 @@ def _may_improve_beyond(study: Findings, name: str, setting: str) -> bool:
     """Whether the score climbs to one end of the values tried, and the setting can go further."""
     trials, chosen = _trials(study, name, setting), study.runs[name].chosen
     assert chosen is not None
-    if len(trials) < 2 or not _is_numeric(trials, setting):
+    if len(trials) < 2 or len(chosen.validation) < 2 or not _is_numeric(trials, setting):
         return False
     if trials[-1].settings == chosen.settings:
         trials, bound = trials[::-1], "le"
