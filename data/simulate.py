@@ -1,4 +1,4 @@
-"""Writes speed.csv, pumps.csv and loans.csv beside this file. All are invented."""
+"""Writes the invented tables beside this file. README.md lists them."""
 
 from pathlib import Path
 
@@ -61,6 +61,90 @@ def loans():
     return pd.DataFrame(rows, columns=["Credit", "Term", "Loan"])
 
 
+def sigmoid(log_odds):
+    return 1 / (1 + np.exp(-log_odds))
+
+
+def challengers(rows=4000):
+    """Three models' probabilities of a loan's default, each from a noisy view of its true risk.
+
+    `boosted` sees the risk most clearly. `retrained` is production again, with other noise.
+    Production, and so its retraining, does worst in the west.
+    """
+    rng = np.random.default_rng(3)
+    region = rng.choice(["north", "east", "south", "west"], rows, p=[0.3, 0.3, 0.25, 0.15])
+    mean, spread = -1.7, 1.6
+    risk = rng.normal(mean, spread, rows)
+    shared = rng.normal(size=rows)
+
+    def model(noise):
+        error = noise * (0.9 * shared + 0.436 * rng.normal(size=rows))
+        trust = spread**2 / (spread**2 + noise**2)
+        log_odds = mean + trust * (risk + error - mean)
+        # What the model cannot see draws a calibrated probability toward a half.
+        return sigmoid(log_odds / np.sqrt(1 + np.pi / 8 * (1 - trust) * spread**2)).round(4)
+
+    usual = np.where(region == "west", 2.4, 1.2)
+    return pd.DataFrame(
+        {
+            "loan_id": [f"L{number}" for number in np.arange(rows) + 20001],
+            "region": region,
+            "defaulted": np.where(rng.random(rows) < sigmoid(risk), "yes", "no"),
+            "production": model(usual),
+            "retrained": model(usual),
+            "boosted": model(0.7),
+        }
+    )
+
+
+def subscribers(size=400):
+    """A row for each customer in each month of 2025 and January 2026, until they leave.
+
+    New customers replace those who left. Fees rise in October, and more customers leave.
+    """
+    rng = np.random.default_rng(4)
+
+    def joiners(first, number, tenure):
+        return pd.DataFrame(
+            {
+                "customer_id": [f"C{n}" for n in range(first, first + number)],
+                "plan": rng.choice(["basic", "plus", "family"], number, p=[0.5, 0.3, 0.2]),
+                "contract": rng.choice(["monthly", "annual"], number, p=[0.65, 0.35]),
+                "tenure": tenure,
+                "discount": rng.choice([0, 0.1, 0.2], number, p=[0.6, 0.25, 0.15]),
+                "interest": rng.normal(0, 0.5, number),
+            }
+        )
+
+    active, months = joiners(1001, size, rng.geometric(1 / 14, size)), []
+    joined = 1001 + size
+    for month in pd.period_range("2025-01", "2026-01", freq="M"):
+        has_risen = month >= pd.Period("2025-10")
+        price = active.plan.map({"basic": 12, "plus": 19, "family": 27}) + 3 * has_risen
+        hours = rng.lognormal(2.6 + active.interest, 0.5)
+        calls = rng.poisson(0.5, size)
+        log_odds = (
+            -3.1 - 1.2 * (np.log(hours) - 2.6) + 0.8 * calls - 0.02 * active.tenure
+            + 0.9 * (active.contract == "monthly") - 2 * active.discount + 0.5 * has_risen
+        )  # fmt: skip
+        left = (rng.random(size) < sigmoid(log_odds)).to_numpy()
+        rows = active.drop(columns=["discount", "interest"]).assign(
+            fee=(price * (1 - active.discount)).round(2),
+            hours=np.where(rng.random(size) < 0.02, np.nan, hours.round(1)),
+            calls=calls,
+            churned=np.where(left, "yes", "no"),
+        )
+        rows.insert(0, "month", str(month))
+        rows.insert(0, "statement", f"S{month.strftime('%y%m')}-" + rows.customer_id.str[1:])
+        months.append(rows)
+        stayed = active[~left].assign(tenure=lambda each: each.tenure + 1)
+        active = pd.concat([stayed, joiners(joined, left.sum(), 1)], ignore_index=True)
+        joined += left.sum()
+    return pd.concat(months[:-1]), months[-1].drop(columns="churned")
+
+
 if __name__ == "__main__":
-    for name, table in (("speed", roads()), ("pumps", pumps()), ("loans", loans())):
+    tables = {"speed": roads(), "pumps": pumps(), "loans": loans(), "challengers": challengers()}
+    tables["churn"], tables["churn-next"] = subscribers()
+    for name, table in tables.items():
         table.to_csv(Path(__file__).with_name(f"{name}.csv"), index=False, lineterminator="\n")

@@ -106,7 +106,7 @@ def example_names() -> list[str]:
 
 
 def copy_example(name: str, folder: Path) -> list[Path]:
-    """The spec, with its data and any lesson beside it. An identical file may be there."""
+    """The spec, with its data and any lesson or new rows. An identical file may be there."""
     if name not in example_names():
         raise InputError(f"There is no example {quoted(name)}. {suggest(name, example_names())}")
     (spec, content), *others = _example_files(f"{name}.toml", folder).items()
@@ -121,6 +121,8 @@ def _example_files(spec: str, folder: Path) -> dict[Path, bytes]:
     tables, files = tomllib.loads(text), {folder / spec: text.replace('"../data/', '"').encode()}
     for path in filter(None, map(tables.get, ("data", "lesson"))):
         files[folder / Path(path).name] = (EXAMPLES / "specs" / path).read_bytes()
+    for path in (EXAMPLES / "data").glob(f"{Path(spec).stem}-next.csv"):  # New rows to score.
+        files[folder / path.name] = path.read_bytes()
     for study in tables.get("studies", {}).values():
         files |= _example_files(study, folder)
     return files
