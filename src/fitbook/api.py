@@ -132,8 +132,9 @@ class Report:
         table["predicted"] = pd.Index(labels).take(table.predicted.cat.codes)
         if isinstance(source, Path):
             return table
-        if table.columns[0] in source:  # The ids keep their type, so that they can be merged on.
-            table[table.columns[0]] = source[table.columns[0]].array
+        name = dataset.id_column
+        if table.columns[0] == name and name in source:  # Ids keep their type, for merging on.
+            table[name] = source[name].array
         return table.set_axis(source.index)
 
     def chart(self, view: str, number: int = 1, **settings: Any) -> Any:

@@ -41,7 +41,7 @@ def choose_model(stages: Stages, name: str | None) -> tuple[str, list[Note]]:
 def predict_rows(data: Dataset, fitted: Fitted, source: Any) -> tuple[pd.DataFrame, list[Note]]:
     """For a file or a table, in its order: the id or row, `predicted`, and each class's score."""
     new = data.blueprint.read(source, fitted.features)
-    scores = fitted.own_scores(new.values)
+    scores = fitted.own_scores(new.values) if len(new.rows) else np.zeros((0, len(data.labels)))
     is_named = new.id_column not in (None, "predicted")
     names = {str(new.id_column): new.ids} if is_named else {"row": new.rows}
     predicted = pd.Categorical.from_codes(fitted.decider.decide(scores), data.labels)

@@ -1,11 +1,13 @@
 """`fitbook predict`: a file of new rows to a CSV of their predictions."""
 
+import os
 import sys
 from pathlib import Path
 
 from fitbook.errors import InputError, naming
 from fitbook.pipeline import Stages
 from fitbook.predict import choose_model, predict_rows
+from fitbook.project import Project
 from fitbook.publish.tables import csv_bytes
 from fitbook.words import count
 
@@ -16,8 +18,7 @@ def write_predictions(
     project, say = stages.project, stages.options.say
     if not new.is_file():
         raise InputError(f"{new}: there is no such file.")
-    inputs = [new, *project.files().values(), *filter(None, [project.path])]
-    if out and out.exists() and any(map(out.samefile, inputs)):
+    if out and _is_among(out, [new, *_inputs(project)]):
         raise InputError(f"{out}: is one of the inputs, and would be lost. Choose another --out.")
     name, notes = choose_model(stages, model)
     fitted = stages.refit(name) if refit else stages.run(name).final
@@ -34,3 +35,13 @@ def write_predictions(
             out.write_bytes(csv_bytes([table]))
         print(out)
     stages.cache.trim()
+
+
+def _inputs(project: Project) -> list[Path]:
+    paths = [*project.files().values(), *filter(None, [project.path])]
+    return paths + [path for study in project.studies.values() for path in _inputs(study)]
+
+
+def _is_among(out: Path, paths: list[Path]) -> bool:
+    out = Path(os.path.realpath(out))  # absent/../data.csv exists only once its folder is made.
+    return out.exists() and any(map(out.samefile, paths))
