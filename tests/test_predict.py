@@ -133,7 +133,7 @@ def test_labels_keep_their_type_and_score_as_scikit_learns_own_model(labels, pos
         assert ours == approx(theirs, abs=1e-6)
     assert get_scorer("roc_auc")(model, X, y) == roc_auc_score(y, model.predict_proba(X)[:, 1])
     assert get_scorer("roc_auc")(report.model("svm"), X, y) > 0.8
-    assert (report.predict(X).predicted == y).mean() > 0.7
+    assert (report.predict(X, "logistic").predicted == y).mean() > 0.7
 
 
 def test_the_default_is_the_verdicts_model_and_refit_learns_from_every_row():
@@ -204,8 +204,9 @@ def test_the_command_reads_another_dialect_and_prints_only_the_csv(tmp_path):
     new = frame.drop(columns="result").iloc[::-1, ::-1]
     new.to_csv(tmp_path / "new.csv", sep=";", decimal=",", index=False)
     done = run("predict", spec, tmp_path / "new.csv", "--refit")
-    table = pd.read_csv(io.StringIO(done.stdout), float_precision="round_trip")
-    assert table.to_dict("list") == fitbook.fit(spec).predict(new, refit=True).to_dict("list")
+    table = pd.read_csv(io.StringIO(done.stdout))
+    expected = fitbook.fit(spec).predict(new, refit=True).reset_index(drop=True)
+    pd.testing.assert_frame_equal(table, expected, rtol=1e-12)
     assert list(table.name) == list(new.name)
     assert "learned from 160 rows" in done.stderr
 

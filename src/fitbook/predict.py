@@ -2,12 +2,15 @@
 
 import copy
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from fitbook.arrays import Array
+from fitbook.dataset.readers import unseen_levels
 from fitbook.dataset.records import Dataset
 from fitbook.errors import InputError, Note
 from fitbook.evaluate.rows import score_columns
@@ -46,7 +49,8 @@ def predict_rows(data: Dataset, fitted: Fitted, source: Any) -> tuple[pd.DataFra
     names = {str(new.id_column): new.ids} if is_named else {"row": new.rows}
     predicted = pd.Categorical.from_codes(fitted.decider.decide(scores), data.labels)
     columns = score_columns(data.labels, scores, fitted.output)
-    return pd.DataFrame(names | {"predicted": predicted} | columns), list(new.notes)
+    notes = [*new.notes, *_unlearned_levels(data, fitted, new.values)]
+    return pd.DataFrame(names | {"predicted": predicted} | columns), notes
 
 
 def standalone_model(data: Dataset, fitted: Fitted, labels: list[Any]) -> Any:
@@ -70,6 +74,20 @@ def typed_labels(data: Dataset, frame: pd.DataFrame | None) -> list[Any]:
     if {label.casefold() for label in labels} == {"true", "false"}:
         return [label.casefold() == "true" for label in labels]
     return labels
+
+
+def _unlearned_levels(data: Dataset, fitted: Fitted, values: Array) -> Iterator[Note]:
+    """Levels that the blueprint knows, but only from rows that this fit did not learn from."""
+    for column, index in zip(values.T, fitted.features, strict=True):
+        feature = data.features[index]
+        if feature.levels is None:
+            continue
+        unlearned = np.setdiff1d(np.arange(len(feature.levels)), data.values[fitted.train, index])
+        codes, counts = np.unique(column[np.isin(column, unlearned)], return_counts=True)
+        if len(codes):
+            note = unseen_levels(feature.name, [feature.show(code) for code in codes], counts)
+            is_private = data.blueprint.private
+            yield Note(note.code, note.without_values or note.message) if is_private else note
 
 
 def _named_by_verdict(results: dict[str, Any], own: list[str]) -> tuple[str, list[Note]]:

@@ -122,7 +122,7 @@ class CategoryReader:
             self._match_other_spellings(column, codes, sheet, notes)
         if (is_unseen := codes == UNSEEN).any():
             names = [column.values[index] for index in np.flatnonzero(is_unseen)]
-            notes.append(_unseen_levels(self.column, names, column.counts()[is_unseen]))
+            notes.append(unseen_levels(self.column, names, column.counts()[is_unseen]))
         return np.asarray(np.append(codes, np.nan)[column.codes])
 
     def _match_other_spellings(
@@ -173,7 +173,7 @@ class DateReader:
             numbers = date_part(dates.clock[is_unseen], self.part, self.origin).astype(int)
             numbers, counts = np.unique(numbers, return_counts=True)
             names = [(MONTHS if self.part == "month" else WEEKDAYS)[n] for n in numbers]
-            notes.append(_unseen_levels(f"{self.column} ({self.part})", names, counts))
+            notes.append(unseen_levels(f"{self.column} ({self.part})", names, counts))
         return values
 
     def code(self, clock: Array) -> Array:
@@ -244,7 +244,7 @@ def _rows(flags: Array) -> str:
     return count(flags.sum(), "row")
 
 
-def _unseen_levels(name: str, levels: list[str], counts: Array) -> Note:
+def unseen_levels(name: str, levels: list[str], counts: Array) -> Note:
     commonest = np.argsort(-counts, kind="stable").tolist()
     each = listing((f"{quoted(levels[n])} ({count(counts[n], 'row')})" for n in commonest), most=6)
     message = f"{name}: has {count(len(levels), 'level')} not seen in training"
