@@ -20,6 +20,7 @@ lint: $(READY)
 bench: $(READY) .bench/ready
 	$(BIN)/python bench/targets.py .bench/bin/python
 	$(BIN)/python bench/parts.py
+	$(BIN)/python bench/predict.py
 
 docs: $(READY)
 	$(BIN)/fitbook list --format markdown > docs/reference.md

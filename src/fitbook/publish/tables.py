@@ -28,8 +28,18 @@ def csv_bytes(frames: Iterable[pd.DataFrame], *, marked: bool = True) -> bytes:
 def _safe(column: pd.Series) -> pyarrow.Array:
     if column.dtype.kind in "iufb":
         return pyarrow.array(column.to_numpy(), from_pandas=True)
+    if isinstance(column.dtype, pd.StringDtype):  # Ids all differ, so factorizing saves nothing.
+        return _safe_texts(column)
     codes, values = pd.factorize(column)
     names = pd.Series(np.asarray(values, dtype=object)).astype("str")
-    suspect = ~names.str.match(r"\w")  # The rest may be a million ids, and need no closer look.
-    names[suspect] = names[suspect].map(csv_cell)
-    return pyarrow.array(names, pyarrow.string()).take(pyarrow.array(codes, mask=codes < 0))
+    return _safe_texts(names).take(pyarrow.array(codes, mask=codes < 0))
+
+
+def _safe_texts(texts: pd.Series) -> pyarrow.Array:
+    suspect = ~texts.str.match(
+        r"\w", na=True
+    )  # The rest may be a million, and need no closer look.
+    if suspect.any():
+        texts = texts.copy()
+        texts[suspect] = texts[suspect].map(csv_cell).to_numpy()
+    return pyarrow.array(texts, pyarrow.string())
