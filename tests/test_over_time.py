@@ -167,11 +167,20 @@ def test_the_splits_file_has_every_resample():
 SETUPS = {
     "tuned threshold": (monthly(), {"split": BY_TIME, "decision": {"threshold": "tuned"}}),
     "one fold": (monthly(), {"split": BY_TIME | {"test_from": "2025-03-01"}}),
-    "one fold and no test": (monthly().query("when < '2025-03'"), {"split": {"time": "when", "test": 0}}),
-    "no test, three classes": (monthly(classes=("a", "b", "c")), {"split": {"time": "when", "test": 0, "folds": 2}}),
-    "gap and subjects": (monthly().assign(farm=np.arange(360) // 12), {"split": BY_TIME | {"gap": "1m", "group": "farm"}}),
+    "one fold and no test": (
+        monthly().query("when < '2025-03'"),
+        {"split": {"time": "when", "test": 0}},
+    ),
+    "no test, three classes": (
+        monthly(classes=("a", "b", "c")),
+        {"split": {"time": "when", "test": 0, "folds": 2}},
+    ),
+    "gap and subjects": (
+        monthly().assign(farm=np.arange(360) // 12),
+        {"split": BY_TIME | {"gap": "1m", "group": "farm"}},
+    ),
     "leave one out": (plants(16), {"split": {"folds": "loo", "test": 0}}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("setup", SETUPS)
@@ -232,7 +241,8 @@ def test_the_churn_example_finds_the_rise_in_fees_and_scores_the_next_month(tmp_
     report = fitbook.fit(copy_example("churn", tmp_path)[0])
     assert report.table("drift").query("beyond_chance").feature.iloc[0] == "fee"
     assert len(held_out(report, "logistic")) == 3 * 400
-    scored = report.predict(tmp_path / "churn-next.csv")
+    with pytest.warns(UserWarning, match="hours: has a gap"):
+        scored = report.predict(tmp_path / "churn-next.csv")
     assert list(scored.statement) == list(pd.read_csv(tmp_path / "churn-next.csv").statement)
 
 

@@ -19,14 +19,14 @@ from fitbook.publish.page import stand_alone
 from fitbook.publish.quarto import find_quarto
 from fitbook.words import printable
 
-REPORTS = ["speed", "titanic", "iris", "penguins", "pumps", "loans"]
+REPORTS = ["speed", "titanic", "iris", "penguins", "pumps", "loans", "challengers", "churn"]
 
 
 @pytest.mark.parametrize("name", REPORTS)
 def test_an_example_builds_and_reads_well(name, tmp_path, request):
     html, pdf, _ = fitbook.fit(ROOT / "specs" / f"{name}.toml").write(tmp_path, "html,pdf")
     text = pdf_text(pdf)
-    assert re.search(r"Figure 1\. .*1 of \d\b", text)
+    assert re.search(r"Figure 1\. .*1 of \d+\b", text)
     assert "Table 1. " in text
     assert not re.search(r"\bnan\b|&#|\?@|alt\.Chart", text)
     assert name == "loans" or "the baseline" in text[:900]

@@ -92,6 +92,9 @@ def test_a_chart_is_valid_vega_lite_that_altair_can_draw(report, show, tmp_path)
         if "models" in VIEWS[show].model_fields
         else {}
     )
+    if show == "periods":
+        frame = plants().assign(day=np.arange(160))
+        report = fit(frame, models["models"], split={"time": "day", "folds": 2})
     chart = report.chart(show, **NEEDS.get(show, {}), **models)
     assert isinstance(chart, alt.TopLevelMixin)
     chart.to_dict(validate=True)

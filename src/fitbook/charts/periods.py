@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.charts.panel import Axis, Panel, marks, panel, paths
-from fitbook.charts.theme import GREY, INK, PALE
+from fitbook.charts.theme import GREY, INK, PALE, text_width
 from fitbook.words import count, decimals, span
 
 
@@ -45,4 +45,7 @@ def period_panel(
     if test_starts is not None:
         line = {"x": test_starts, "y": y.domain[0], "y2": y.domain[1]}
         layers.insert(0, marks("rule", line, color=GREY, strokeDash=[5, 3]))
+    widest = max(map(text_width, periods))
+    if width / len(periods) < widest + 8:  # Level names would touch. A narrower axis slants them.
+        width = min(width, max(int((widest - 5) * len(periods)), 60))
     return panel(layers, Axis.of(None, periods), y, (width, 110), title)
