@@ -68,6 +68,9 @@ def scored(truth, predicted=None, chances=None, classes=2, positive=1, costs=Non
     else:
         scores = np.column_stack([1 - np.asarray(chances), chances])
     predicted = scores.argmax(axis=1) if predicted is None else np.asarray(predicted)
+    if costs is not None:  # Of a false positive and a false negative.
+        regrets = np.where(truth == positive, costs[1], costs[0])
+        costs = regrets[:, None] * (truth[:, None] != np.arange(2))
     return Scored(np.arange(len(truth)), truth, predicted, scores, "probability", positive, costs)
 
 

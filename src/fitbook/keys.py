@@ -58,7 +58,7 @@ class Keys:
         settings = spec.model_dump(
             mode="json",
             include={"target", "read", "bins", "seed", "split", "decision", "columns"},
-            exclude={"columns": {"__all__": {"label"}}},
+            exclude={"columns": {"__all__": {"label"}}, "decision": {"capacity"}},
         )
         settings["columns"] = {
             column: rules for column, rules in settings["columns"].items() if any(rules.values())

@@ -1,6 +1,7 @@
 """The contents of results.json."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,11 @@ from fitbook.arrays import known_mean
 from fitbook.dataset.records import ColumnAccount, Dataset
 from fitbook.dataset.sheet import Text
 from fitbook.evaluate.fingerprint import fingerprints
+from fitbook.evaluate.gains import at_capacity
 from fitbook.evaluate.privacy import common_levels, hides_folds
 from fitbook.evaluate.scores import fold_scores
 from fitbook.evaluate.verdict import Verdict
+from fitbook.evaluate.worth import total_costs
 from fitbook.explain.coefficients import coefficient_records
 from fitbook.explain.deviance import deviance_steps
 from fitbook.explain.trees import tree_of
@@ -30,6 +33,7 @@ def results(study: Findings) -> dict[str, Any]:
             "settings": study.spec.substance(),
             "models": {name: _model(study, name) for name in study.predictions},
             "verdict": _verdict(study),
+            "worth": _worth(study),
             "comparisons": [vars(each) for each in study.standings.comparisons],
             "notes": [{"code": n.code, "message": n.message} for n in study.notes],
             "provenance": study.provenance | {"held_out_rows": fingerprints(study.data)},
@@ -129,6 +133,19 @@ def _decision(verdict: Verdict | None) -> dict[str, Any]:
         "margin": verdict.margin,
         "rows_needed": verdict.rows_needed,
         "sign_off": found and vars(found) | {"outcome": found.outcome},
+    }
+
+
+def _worth(study: Findings) -> dict[str, Any] | None:
+    decision, names = study.spec.decision, list(study.predictions)
+    if not decision.costs and not decision.capacity:
+        return None
+    tops = {name: asdict(top) for name in names if (top := at_capacity(study, name))}
+    return {
+        "on": study.shown_part,
+        "rows": len(study.scored(study.baseline)),
+        "costs": asdict(total_costs(study, names)) if decision.costs else None,
+        "capacity": tops or None,
     }
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.dataset.blueprint import Blueprint
+from fitbook.dataset.costs import read_costs
 from fitbook.dataset.elsewhere import layouts_in_data, read_given, uncompared_notes
 from fitbook.dataset.features import read_column, without_rare_levels
 from fitbook.dataset.files import read_sheet
@@ -114,6 +115,11 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         notes=(*sheet.notes, *notes),
         blueprint=Blueprint(tuple(chosen.readers), layout, asked.id, spec.private),
     )
+    if spec.decision.costs and data.positive is not None:
+        files = np.array(sources, dtype=object)[from_test_file.astype(int)]
+        known = train if len(train) else test
+        costs = read_costs(spec.decision.costs, sheet, files, data.truth, data.positive, known)
+        data = replace(data, costs=costs)
     return replace(data, given=read_given(spec, folder, data, sheet, layouts, all_ids))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.blueprint import Blueprint
+from fitbook.dataset.costs import RowCosts
 from fitbook.dataset.given import GivenScores
 from fitbook.dataset.resamples import Resample, random_folds
 from fitbook.dataset.sheet import Cells
@@ -91,6 +92,7 @@ class Dataset:
     notes: tuple[Note, ...]
     blueprint: Blueprint
     given: dict[str, GivenScores] = field(default_factory=dict)  # By model made elsewhere.
+    costs: RowCosts | None = None
 
     def inner_folds(self, train: Array, folds: int, seed: int) -> list[Resample]:
         """Folds within some training rows, for tuning. Empty if the rows allow none."""

@@ -5,9 +5,9 @@ import pandas as pd
 
 from fitbook.arrays import Array, ratio
 from fitbook.scoring.intervals import share_interval
-from fitbook.scoring.metrics import by_rank, from_counts, ranks
+from fitbook.scoring.metrics import by_rank, ranks
 from fitbook.scoring.scored import Scored
-from fitbook.scoring.thresholds import counts_at
+from fitbook.scoring.thresholds import counts_at, scores_at
 
 LEAST_IN_A_BIN = 8
 
@@ -77,20 +77,23 @@ def calibration_bins(scored: Scored, bins: int | None) -> pd.DataFrame:
 
 def threshold_curve(scored: Scored, used: float) -> pd.DataFrame:
     """Counts, precision, recall and any cost, at every hundredth and at the threshold used."""
-    assert scored.positive is not None
-    thresholds, yes, no = (
-        np.union1d(np.arange(101) / 100, used),
-        scored.positive,
-        1 - scored.positive,
+    thresholds = np.union1d(np.arange(101) / 100, used)
+    metrics = ["precision", "recall"] if scored.costs is None else ["precision", "recall", "cost"]
+    return outcome_counts(scored, thresholds).assign(
+        **{name: scores_at(name, scored, thresholds, lenient=False) for name in metrics}
     )
+
+
+def outcome_counts(scored: Scored, thresholds: Array) -> pd.DataFrame:
+    """threshold, true_positives, false_positives, false_negatives, true_negatives."""
+    assert scored.positive is not None
+    yes, no = scored.positive, 1 - scored.positive
     counts = counts_at(scored, thresholds)
     cells = {"true_positives": (yes, yes), "false_positives": (no, yes),
              "false_negatives": (yes, no), "true_negatives": (no, no)}  # fmt: skip
-    metrics = ["precision", "recall", "cost"] if scored.costs else ["precision", "recall"]
     return pd.DataFrame(
         {"threshold": thresholds}
         | {name: counts[:, truth, said].astype(int) for name, (truth, said) in cells.items()}
-        | {name: from_counts(name, counts, scored, lenient=False) for name in metrics}
     )
 
 

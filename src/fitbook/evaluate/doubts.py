@@ -6,9 +6,12 @@ from fitbook.errors import Note
 from fitbook.evaluate.comparison import compare_models
 from fitbook.evaluate.study import Study
 from fitbook.evaluate.verdict import Verdict
-from fitbook.scoring.metrics import score
+from fitbook.scoring.metrics import confusions, score
 from fitbook.spec.metrics import METRICS
-from fitbook.words import decimals, listing
+from fitbook.spec.models import has_threshold
+from fitbook.words import decimals, listing, quoted, significant
+
+FEW_FOUND = 0.1  # Of the positive rows.
 
 
 def doubts(study: Study, verdict: Verdict | None) -> Iterator[Note]:
@@ -18,6 +21,38 @@ def doubts(study: Study, verdict: Verdict | None) -> Iterator[Note]:
     yield from _ranks_better(study, chosen)
     if study.spec.compared_on == "folds" and len(study.data.test) and verdict.recommended:
         yield from _test_rows_disagree(study, chosen)
+    if verdict.recommended:
+        yield from _few_flagged(study, chosen)
+
+
+def _few_flagged(study: Study, chosen: str) -> Iterator[Note]:
+    """Good probabilities of a rare class may all lie below the threshold."""
+    positive, decision, own = study.data.positive, study.spec.decision, study.predictions[chosen]
+    if positive is None or own.threshold is None:
+        return
+    if decision.capacity and not decision.costs:  # The top rows are acted on, whatever they score.
+        return
+    counts = confusions(study.scored(chosen))[0, positive].astype(int)
+    if not counts.sum() or counts[positive] > FEW_FOUND * counts.sum():
+        return
+    if chosen in study.spec.given_models:
+        advice = (
+            "To find more, give it a lower threshold, or set costs or capacity under [decision]."
+        )
+    elif not has_threshold(own.output):
+        advice = "To find more, set capacity under [decision], or calibrate = true and costs."
+    elif decision.costs:
+        advice = "If that is too few, check the costs under [decision], or set a lower threshold."
+    elif decision.threshold == "tuned":
+        advice = "To find more, set costs or capacity under [decision]."
+    else:
+        advice = 'To find more, set costs, capacity or threshold = "tuned" under [decision].'
+    yield Note(
+        "few-flagged",
+        f"At its threshold of {significant(own.threshold, 3)}, {study.label(chosen)} finds "
+        f"{counts[positive]:,} of the {counts.sum():,} held-out rows that are "
+        f"{quoted(study.data.class_names[positive])}. {advice}",
+    )
 
 
 def _ranks_better(study: Study, chosen: str) -> Iterator[Note]:

@@ -20,6 +20,7 @@ from fitbook.words import count, listing, percent, quoted, significant
 CAUTIONS = (
     "ranks-better",
     "test-rows-disagree",
+    "few-flagged",
     "imbalance",
     "suspicious-feature",
     "duplicate-rows",

@@ -14,7 +14,7 @@ def fixed_threshold(job: Job, output: Output, class_weight: Array | None = None)
         return _baseline_threshold(job)
     if wanted != "from_costs" or not job.costs:
         return 0.5 if isinstance(wanted, str) else wanted
-    false_positive, false_negative = job.costs
+    false_positive, false_negative = job.costs.regrets
     if class_weight is not None:
         # Class weights have already multiplied the odds by their ratio (Elkan, 2001).
         false_positive *= class_weight[1]
@@ -29,4 +29,6 @@ def _baseline_threshold(job: Job) -> float:
         return 0.0
     if metric in ("specificity", "npv"):
         return 1.0
-    return job.costs[0] / sum(job.costs) if job.costs and metric != "accuracy" else 0.5
+    if job.costs and metric != "accuracy":
+        return job.costs.regrets[0] / sum(job.costs.regrets)
+    return 0.5

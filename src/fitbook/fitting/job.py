@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fitbook.arrays import Array
+from fitbook.dataset.costs import RowCosts
 from fitbook.dataset.records import Dataset
 from fitbook.dataset.resamples import Resample, stratified_sample
 from fitbook.errors import FitbookError
@@ -27,9 +28,8 @@ class Job:
         return self.spec.seed if self.model.seed is None else self.model.seed
 
     @property
-    def costs(self) -> tuple[float, float] | None:
-        costs = self.spec.decision.costs
-        return (costs.false_positive, costs.false_negative) if costs else None
+    def costs(self) -> RowCosts | None:
+        return self.data.costs
 
     def sampled(self, train: Array) -> Array:
         """The training rows that the model gets."""
@@ -48,6 +48,7 @@ class Job:
     def scored(self, rows: Array, predicted: Array, scores: Array, output: Output) -> Scored:
         data = self.data
         groups = None if data.groups is None else data.groups[rows]
+        costs = None if data.costs is None else data.costs.by_prediction[rows]
         return Scored(
-            rows, data.truth[rows], predicted, scores, output, data.positive, self.costs, groups
+            rows, data.truth[rows], predicted, scores, output, data.positive, costs, groups
         )

@@ -85,7 +85,7 @@ def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
         "gains": spec.decision.capacity,
         "confusion": True,
         "class_scores": True,
-        "threshold": spec.decision.model_fields_set,
+        "threshold": spec.decision.model_fields_set - {"capacity"},
         "boundary": models,
         "roc": models,
         "precision_recall": models,

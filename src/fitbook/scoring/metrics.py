@@ -30,9 +30,9 @@ def scorer(name: str, scored: Scored, *, lenient: bool) -> Callable[[Array], Arr
     """A function from weightings (one in each row, with a column for each case) to scores."""
     if not applies(name, scored):
         return lambda weights: np.full(len(weights), np.nan)
-    if METRICS[name].needs == "class":
+    if METRICS[name].needs == "class" and name != "cost":
         return lambda weights: from_counts(name, confusions(scored, weights), scored, lenient)
-    if METRICS[name].needs == "probability":
+    if METRICS[name].is_row_mean:
         losses = row_values(name, scored)
         return lambda weights: ratio(weights @ losses, weights.sum(axis=1))
     area = _auc if name == "auc" else _average_precision
@@ -49,10 +49,7 @@ def row_values(name: str, scored: Scored) -> Array:
         return scored.right.astype(float)
     if name == "cost":
         assert scored.costs is not None
-        return (
-            np.where(scored.truth == scored.positive, scored.costs[1], scored.costs[0])
-            * ~scored.right
-        )
+        return np.asarray(scored.costs[np.arange(len(scored)), scored.predicted])
     return _log_losses(scored) if name == "log_loss" else _squared_errors(scored)
 
 
@@ -72,7 +69,11 @@ def confusions(scored: Scored, weights: Array | None = None) -> Array:
 
 
 def from_counts(name: str, counts: Array, scored: Scored, lenient: bool) -> Array:
-    """A metric of the predicted classes, for each of a stack of confusion matrices."""
+    """A metric of the predicted classes, for each of a stack of confusion matrices.
+
+    Counts do not say which rows they hold, so the cost here is at each class's mean costs. `score`
+    and `thresholds.scores_at` use each row's own.
+    """
     size, actual, flagged = counts.sum(axis=(1, 2)), counts.sum(axis=2), counts.sum(axis=1)
     hits = np.einsum("nkk->nk", counts)
     beyond_chance = hits.sum(axis=1) * size - (actual * flagged).sum(axis=1)
@@ -85,9 +86,10 @@ def from_counts(name: str, counts: Array, scored: Scored, lenient: bool) -> Arra
         value = ratio(beyond_chance, np.sqrt(truths * guesses))
         return np.where(lenient & (truths > 0), np.nan_to_num(value), value)
     if name == "cost":
-        assert scored.costs and scored.positive is not None
-        wrong = (flagged - hits)[:, scored.positive], (actual - hits)[:, scored.positive]
-        return ratio(scored.costs[0] * wrong[0] + scored.costs[1] * wrong[1], size)
+        assert scored.costs is not None
+        members = np.eye(scored.classes)[scored.truth].T
+        means = members @ scored.costs / np.maximum(members.sum(axis=1, keepdims=True), 1)
+        return ratio((counts * means).sum(axis=(1, 2)), size)
 
     multiclass_balance = name == "balanced_accuracy" and scored.positive is None
     values = class_figures(counts)["recall" if multiclass_balance else name]

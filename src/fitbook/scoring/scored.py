@@ -19,7 +19,7 @@ class Scored:
     scores: Array  # Rows by classes.
     output: Output
     positive: int | None
-    costs: tuple[float, float] | None = None  # Of a false positive and a false negative.
+    costs: Array | None = None  # Rows by classes: what the row costs if that class is predicted.
     groups: Array | None = None
 
     @property
@@ -49,6 +49,7 @@ class Scored:
             truth=self.truth[which],
             predicted=self.predicted[which],
             scores=self.scores[which],
+            costs=None if self.costs is None else self.costs[which],
             groups=None if self.groups is None else self.groups[which],
         )
 
@@ -66,12 +67,14 @@ class Predictions:
 
 def pooled(parts: Sequence[Scored]) -> Scored:
     """The parts as one, in the order of the file."""
+    costs = [part.costs for part in parts if part.costs is not None]
     whole = replace(
         parts[0],
         rows=np.concatenate([part.rows for part in parts]),
         truth=np.concatenate([part.truth for part in parts]),
         predicted=np.concatenate([part.predicted for part in parts]),
         scores=np.concatenate([part.scores for part in parts]),
+        costs=np.concatenate(costs) if costs else None,
         groups=None if parts[0].groups is None else np.concatenate([p.units for p in parts]),
     )
     return whole[np.argsort(whole.rows, kind="stable")]

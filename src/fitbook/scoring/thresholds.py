@@ -25,6 +25,19 @@ def counts_at(scored: Scored, thresholds: Array) -> Array:
     return counts
 
 
+def scores_at(metric: str, scored: Scored, thresholds: Array, *, lenient: bool) -> Array:
+    """A metric of the predicted classes at each threshold."""
+    if metric != "cost":
+        return from_counts(metric, counts_at(scored, thresholds), scored, lenient)
+    assert scored.costs is not None and scored.positive is not None
+    scores, if_flagged = scored.scores[:, scored.positive], scored.costs[:, scored.positive]
+    order = np.argsort(scores)
+    extra_if_passed = (scored.costs[:, 1 - scored.positive] - if_flagged)[order]
+    passed = np.searchsorted(scores[order], thresholds, side="right")
+    totals = if_flagged.sum() + np.append(0, extra_if_passed.cumsum())[passed]
+    return np.asarray(totals / len(scored))
+
+
 def threshold_goal(metric: str, has_costs: bool) -> str:
     """What a tuned threshold serves. Some metrics ignore it, or favour flagging all or none."""
     if has_costs:
@@ -37,7 +50,7 @@ def best_threshold(scored: Scored, goal: str) -> float:
     """The best midpoint between neighbouring scores. Of equals, the nearest to 0.5 wins."""
     edges = np.unique([0, 1, *np.clip(scored.scores[:, scored.positive or 0], 0, 1)])
     thresholds = np.append(0.5, (edges[:-1] + edges[1:]) / 2)
-    values = from_counts(goal, counts_at(scored, thresholds), scored, lenient=True)
+    values = scores_at(goal, scored, thresholds, lenient=True)
     values = np.nan_to_num(values * METRICS[goal].sign, nan=-np.inf)
-    best = thresholds[values >= values.max() - 1e-12]
+    best = thresholds[values >= values.max() - 1e-12 * max(abs(values.max()), 1)]
     return float(best[np.abs(best - 0.5).argmin()])

@@ -16,7 +16,7 @@ from fitbook.spec.models import (
     Weighted,
     has_threshold,
 )
-from fitbook.spec.schema import Spec
+from fitbook.spec.schema import MISTAKES, Spec
 from fitbook.spec.views import OfModels, Scores, View
 from fitbook.words import quoted, suggest
 
@@ -150,6 +150,15 @@ def _decision(spec: Spec) -> Iterator[Problem]:
         yield Problem(("compare", "metric"), add)
     if spec.decision.threshold == "from_costs" and not spec.decision.costs:
         yield Problem(("decision", "threshold"), add)
+    costs = dict(spec.decision.costs or {})
+    for mistake, right in MISTAKES.items():
+        worse, better = costs.get(mistake), costs.get(right)
+        if isinstance(worse, float) and isinstance(better, float) and worse <= better:
+            yield Problem(
+                ("decision", "costs", mistake),
+                f"should be greater than {right}, which is {better:g}, or a mistake would be no "
+                "worse than being right. A benefit is a negative cost.",
+            )
 
 
 def _reference(spec: Spec) -> Iterator[Problem]:

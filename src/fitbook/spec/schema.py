@@ -127,15 +127,32 @@ class Split(Settings):
         return 10 if self.folds == "loo" else min(self.folds, 10) or 5
 
 
+Cost = Annotated[float | str, expecting("a number or the name of a column")]
+# Each mistake, and the outcome of being right about the same row.
+MISTAKES = {"false_positive": "true_negative", "false_negative": "true_positive"}
+
+
 class Costs(Settings):
-    false_positive: float = setting(1.0, "The cost of flagging a negative row.", gt=0)
-    false_negative: float = setting(1.0, "The cost of missing a positive row.", gt=0)
+    """Each is a number, or a column with a cost for each row. A benefit is a negative cost."""
+
+    false_positive: Cost = setting(1.0, "The cost of flagging a negative row.")
+    false_negative: Cost = setting(1.0, "The cost of missing a positive row.")
+    true_positive: Cost = setting(0.0, "The cost of flagging a positive row.")
+    true_negative: Cost = setting(0.0, "The cost of passing a negative row.")
+
+    @property
+    def vary_by_row(self) -> bool:
+        return any(isinstance(value, str) for _, value in self)
 
 
 class Decision(Settings):
     """How a probability becomes a class. For two classes."""
 
-    costs: Costs | None = setting(None, "`{ false_positive = 5, false_negative = 1 }`.")
+    costs: Costs | None = setting(
+        None,
+        "`{ false_positive = 5, false_negative = 1 }`, and `true_positive` and `true_negative`, "
+        "which default to 0. Each is a number or a column.",
+    )
     threshold: Annotated[
         Annotated[float, Field(gt=0, lt=1)] | Literal["from_costs", "tuned"],
         expecting('a number between 0 and 1, "from_costs" or "tuned"'),

@@ -10,10 +10,11 @@ from fitbook.evaluate.notes import CAUTIONS
 from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
 from fitbook.spec.models import has_threshold
+from fitbook.spec.schema import Costs
 from fitbook.spec.views import Summary
 from fitbook.views.common import positive_phrase, sentences, verdict_rows
 from fitbook.views.decision import recommendation, sign_off
-from fitbook.words import count, listing
+from fitbook.words import count, listing, quoted, significant
 
 
 def show(study: Findings, view: Summary) -> Iterator[Block]:
@@ -54,11 +55,8 @@ def _setting(study: Findings) -> Iterator[str]:
             "against the rest."
         )
     decision = study.spec.decision
-    if costs := decision.costs:
-        yield (
-            f"A false positive costs {costs.false_positive:g} and a false negative "
-            f"{costs.false_negative:g}."
-        )
+    if decision.costs:
+        yield from _costs(study, decision.costs)
     if decision.threshold == "tuned":
         yield "Each model's threshold is tuned on its training rows."
     elif decision.threshold != 0.5:
@@ -68,6 +66,25 @@ def _setting(study: Findings) -> Iterator[str]:
             yield f"A row is called positive when its probability is above {used.pop():.3g}."
         elif used:
             yield "Each model's threshold follows from the costs and from its class weights."
+
+
+def _costs(study: Findings, costs: Costs) -> Iterator[str]:
+    clauses = []
+    for key, value in costs:
+        outcome = key.replace("_", " ")
+        if isinstance(value, str):
+            clauses.append(f"a {outcome} costs its row's {quoted(value)}")
+        elif value < 0:
+            clauses.append(f"a {outcome} gains {significant(-value, 6)}")
+        elif value > 0 or key.startswith("false"):
+            clauses.append(f"a {outcome} costs {significant(value, 6)}")
+    yield f"A{listing(clauses).removeprefix('a')}."
+    if costs.vary_by_row and study.spec.decision.threshold == "from_costs":
+        rows = "training rows" if len(study.data.train) else "test rows"
+        yield (
+            f"One threshold serves every row, from the mean costs of the {rows}: a row's own "
+            "costs score the decision, but do not move its threshold."
+        )
 
 
 def _split(study: Findings) -> Iterator[str]:

@@ -10,10 +10,11 @@ from fitbook.evaluate.curves import threshold_curve
 from fitbook.evaluate.privacy import coarse_thresholds
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
+from fitbook.scoring.metrics import perfect_score
 from fitbook.spec.models import has_threshold
 from fitbook.spec.views import Threshold
 from fitbook.views.common import able, by_model, positive_phrase, rows_phrase, sentences
-from fitbook.words import when
+from fitbook.words import significant, when
 
 
 def show(study: Findings, view: Threshold) -> Iterator[Block]:
@@ -32,9 +33,19 @@ def show(study: Findings, view: Threshold) -> Iterator[Block]:
                 f"{LEAST_PRIVATE_ROWS} rows apart."
             )
         data, width = by_model(tables), panel_width(len(names), 3, 270)
-        top = 1.05 * data.cost.max() if "cost" in data else 0
+        drawn, shift, top = tables, "", 0.0
+        if "cost" in data:
+            floor = 0.0
+            if data.cost.min() < 0:  # The axis starts at zero.
+                floor = perfect_score("cost", study.scored(names[0]))
+                shift = (
+                    "The cost drawn is the excess over that of perfect predictions, "
+                    f"{significant(floor)} for each row."
+                )
+            drawn = {name: each.assign(cost=each.cost - floor) for name, each in tables.items()}
+            top = 1.05 * (data.cost.max() - floor)
         panels = [
-            threshold_panel(tables[n], used[n], width, study.label(n), top, movable=not private)
+            threshold_panel(drawn[n], used[n], width, study.label(n), top, movable=not private)
             for n in names
         ]
         tuned = study.spec.decision.threshold == "tuned"
@@ -48,6 +59,7 @@ def show(study: Findings, view: Threshold) -> Iterator[Block]:
                 "Each fold tuned its own, so the counts here can differ from the confusion matrix.",
             ),
             "Picking a threshold from these curves would make the scores too hopeful.",
+            shift,
             spacing,
         )
         keys = [legend([each.entry for each in threshold_series(data)])]

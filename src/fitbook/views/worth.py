@@ -1,0 +1,117 @@
+"""Total costs, and the yield at capacity."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fitbook.blocks import Block, Table, Text
+from fitbook.evaluate.gains import at_capacity
+from fitbook.evaluate.worth import Total, total_costs
+from fitbook.findings import Findings
+from fitbook.limits import LEAST_PRIVATE_ROWS
+from fitbook.spec.views import Worth
+from fitbook.views.common import chosen, positive_name, rows_phrase, sentences
+from fitbook.words import NOT_APPLICABLE, count, fixed, percent, significant
+
+
+def show(study: Findings, view: Worth) -> Iterator[Block]:
+    decision, names = study.spec.decision, chosen(study, view)
+    if study.data.positive is None:
+        yield Text("Costs and capacity apply to two classes only.", "note")
+        return
+    if not decision.costs and not decision.capacity:
+        yield Text(
+            "To see what the models are worth, set costs or capacity under [decision].", "note"
+        )
+        return
+    if decision.costs:
+        yield _costs(study, names)
+    if decision.capacity:
+        yield _capacity(study, names, decision.capacity)
+    if study.shown_part == "train":
+        yield Text("The models learned from these rows, so the figures are too hopeful.", "note")
+
+
+def amount_span(low: float, high: float) -> str:
+    return NOT_APPLICABLE if pd.isna(low) else f"{significant(low, 3)} to {significant(high, 3)}"
+
+
+def share_span(low: float, high: float) -> str:
+    return NOT_APPLICABLE if pd.isna(low) else f"{percent(low, 0)} to {percent(high, 0)}"
+
+
+def rows_found(found: float) -> str:
+    """A count of rows, which ties can make a fraction."""
+    return fixed(found, 0 if found.is_integer() else 1)
+
+
+def _costs(study: Findings, names: list[str]) -> Table:
+    totals = total_costs(study, names)
+    rows = [
+        [
+            *_cost_cells(study.label(name), total),
+            significant(total.saving),
+            amount_span(total.saving_low, total.saving_high),
+        ]
+        for name, total in totals.models.items()
+    ]
+    policies = {f"Act on {policy}": total for policy, total in totals.policies.items()}
+    rows += [[*_cost_cells(label, total), "", ""] for label, total in policies.items()]
+    said = [
+        f"The total cost of {rows_phrase(study)}, acting on those that each model flags.",
+        f"The saving is over acting on {totals.cheaper_policy}, the cheaper of the two policies "
+        "that need no model, and its interval pairs the rows.",
+    ]
+    if any(total.cost < 0 for total in (*totals.models.values(), *policies.values())):
+        said.append("A negative cost is a gain.")
+    if study.data.groups is not None:
+        said.append("The intervals allow for the groups.")
+    if study.spec.decision.capacity:
+        said.append("These totals are not limited by the capacity.")
+    header = ["Model", "Acted on", "Total cost", "95% interval", "Saving", "95% interval"]
+    data = pd.DataFrame(
+        {"model": name} | vars(total) for name, total in [*totals.models.items(), *policies.items()]
+    )
+    return Table("total-cost", header, rows, data, sentences(said))
+
+
+def _cost_cells(label: str, total: Total) -> list[str]:
+    interval = amount_span(total.cost_low, total.cost_high)
+    return [label, f"{total.flagged:,}", significant(total.cost), interval]
+
+
+def _capacity(study: Findings, names: list[str], capacity: int) -> Block:
+    tops = {name: top for name in names if (top := at_capacity(study, name))}
+    if not tops:
+        return Text(
+            "As this report is private, the yield is not shown for a capacity that takes or "
+            f"leaves fewer than {LEAST_PRIVATE_ROWS} rows.",
+            "note",
+        )
+    rows = [
+        [
+            study.label(name),
+            rows_found(top.found),
+            percent(top.precision, 0),
+            share_span(top.precision_low, top.precision_high),
+            percent(top.recall, 0),
+            share_span(top.recall_low, top.recall_high),
+        ]
+        for name, top in tops.items()
+    ]
+    size, positives = len(study.scored(names[0])), tops[names[0]].positives
+    if capacity >= size:
+        caption = (
+            f"The capacity of {capacity:,} covers all of {rows_phrase(study)}, so every row is "
+            "acted on and the models cannot differ. Scale the capacity to this many rows."
+        )
+    else:
+        caption = (
+            f"Acting on the {count(capacity, 'row')} that each model scores highest among "
+            f"{rows_phrase(study)}, of which {positives:,} are {positive_name(study)}. Picking at "
+            f"random would find {significant(capacity * positives / size, 3)}. Rows that tie at "
+            "the cut share the last places equally."
+        )
+    header = ["Model", "Found", "Precision", "95% interval", "Recall", "95% interval"]
+    data = pd.DataFrame({"model": name} | vars(top) for name, top in tops.items())
+    return Table("capacity", header, rows, data, caption)
