@@ -80,7 +80,7 @@ def test_the_threshold_and_the_margin_follow_the_regrets(report):
 
 def test_the_verdict_gives_amounts_and_not_accuracy(report):
     said = repr(report)
-    assert f"following it costs {R['rows']['cost'][0]} in all" in said
+    assert f"that it flags costs {R['rows']['cost'][0]:,} in all" in said
     assert f"It saves {R['rows']['saving'][0]} over" in said
     assert "of the time" not in said
     assert (

@@ -28,7 +28,7 @@ def doubts(study: Study, verdict: Verdict | None) -> Iterator[Note]:
 def _few_flagged(study: Study, chosen: str) -> Iterator[Note]:
     """Good probabilities of a rare class may all lie below the threshold."""
     positive, decision, own = study.data.positive, study.spec.decision, study.predictions[chosen]
-    if positive is None or own.threshold is None:
+    if positive is None or own.threshold is None or own.output == "label":
         return
     if decision.capacity and not decision.costs:  # The top rows are acted on, whatever they score.
         return

@@ -19,8 +19,8 @@ from fitbook.views.common import (
     sentences,
     verdict_rows,
 )
-from fitbook.views.worth import amount_span, rows_found, share_span
-from fitbook.words import count, decimals, exact_span, listing, percent, significant
+from fitbook.views.worth import amount, amount_span, rows_found, share_span
+from fitbook.words import count, decimals, exact_span, fixed, listing, percent, significant
 
 SIGN_OFF_HEADLINES = {
     "better": "Better: {a} beats {b}.",
@@ -167,18 +167,26 @@ def _performance(study: Findings, verdict: Verdict) -> Iterator[str]:
 def _total_cost(study: Findings, name: str, where: str) -> Iterator[str]:
     totals = total_costs(study, [name])
     own, (nobody, everybody) = totals.models[name], totals.policies.values()
-    yield (
-        f"{where}, following it costs {significant(own.cost)} in all"
-        f"{_interval(own.cost_low, own.cost_high)}, against {significant(nobody.cost)} for acting "
-        f"on nobody and {significant(everybody.cost)} for acting on everybody."
-    )
+    acting = f"{where}, acting on the {count(own.flagged, 'row')} that it flags"
+    if own.cost >= 0:
+        yield (
+            f"{acting} costs {amount(own.cost)} in all{_interval(own.cost_low, own.cost_high)}, "
+            f"against {amount(nobody.cost)} for acting on nobody and {amount(everybody.cost)} for "
+            "acting on everybody."
+        )
+    else:
+        yield (
+            f"{acting} gains {amount(-own.cost)} in all{_interval(-own.cost_high, -own.cost_low)}, "
+            f"against gains of {amount(-nobody.cost)} for acting on nobody and "
+            f"{amount(-everybody.cost)} for acting on everybody."
+        )
     policy = f"acting on {totals.cheaper_policy}"
     if own.saving >= 0:
         interval = _interval(own.saving_low, own.saving_high)
-        yield f"It saves {significant(own.saving)} over {policy}{interval}."
+        yield f"It saves {amount(own.saving)} over {policy}{interval}."
     else:
         interval = _interval(-own.saving_high, -own.saving_low)
-        yield f"It costs {significant(-own.saving)} more than {policy}{interval}."
+        yield f"It costs {amount(-own.saving)} more than {policy}{interval}."
 
 
 def _interval(low: float, high: float) -> str:
@@ -195,7 +203,7 @@ def _yield_at_capacity(study: Findings, top: TopRows, where: str) -> str:
     return (
         f"{where}, acting on its top {count(top.rows, 'row')} finds {rows_found(top.found)} of "
         f"the {top.positives:,} {positive} rows, where picking at random would find "
-        f"{significant(top.rows * top.positives / size, 3)}; {percent(top.precision, 0)} of those "
+        f"{fixed(top.rows * top.positives / size, 1)}; {percent(top.precision, 0)} of those "
         f"acted on are {positive} (95% interval "
         f"{share_span(top.precision_low, top.precision_high)})."
     )

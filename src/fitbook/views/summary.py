@@ -82,8 +82,8 @@ def _costs(study: Findings, costs: Costs) -> Iterator[str]:
     if costs.vary_by_row and study.spec.decision.threshold == "from_costs":
         rows = "training rows" if len(study.data.train) else "test rows"
         yield (
-            f"One threshold serves every row, from the mean costs of the {rows}: a row's own "
-            "costs score the decision, but do not move its threshold."
+            f"The costs imply one threshold for every row, from their means over the {rows}. A "
+            "row's own costs score the decision, but do not move its threshold."
         )
 
 

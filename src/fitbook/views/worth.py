@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Table, Text
+from fitbook.blocks import Block, Figure, Table, Text
+from fitbook.charts.panel import Axis
+from fitbook.charts.rows import dots
 from fitbook.evaluate.gains import at_capacity
-from fitbook.evaluate.worth import Total, total_costs
+from fitbook.evaluate.worth import Total, Totals, total_costs
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Worth
@@ -25,15 +27,22 @@ def show(study: Findings, view: Worth) -> Iterator[Block]:
         )
         return
     if decision.costs:
-        yield _costs(study, names)
+        totals = total_costs(study, names)
+        yield _costs(study, totals)
+        yield _savings(study, totals)
     if decision.capacity:
         yield _capacity(study, names, decision.capacity)
     if study.shown_part == "train":
         yield Text("The models learned from these rows, so the figures are too hopeful.", "note")
 
 
+def amount(value: float) -> str:
+    """A total, in whole units once it is large."""
+    return fixed(value, 0) if abs(value) >= 100 else significant(value, 3)
+
+
 def amount_span(low: float, high: float) -> str:
-    return NOT_APPLICABLE if pd.isna(low) else f"{significant(low, 3)} to {significant(high, 3)}"
+    return NOT_APPLICABLE if pd.isna(low) else f"{amount(low)} to {amount(high)}"
 
 
 def share_span(low: float, high: float) -> str:
@@ -45,12 +54,11 @@ def rows_found(found: float) -> str:
     return fixed(found, 0 if found.is_integer() else 1)
 
 
-def _costs(study: Findings, names: list[str]) -> Table:
-    totals = total_costs(study, names)
+def _costs(study: Findings, totals: Totals) -> Table:
     rows = [
         [
             *_cost_cells(study.label(name), total),
-            significant(total.saving),
+            amount(total.saving),
             amount_span(total.saving_low, total.saving_high),
         ]
         for name, total in totals.models.items()
@@ -77,7 +85,20 @@ def _costs(study: Findings, names: list[str]) -> Table:
 
 def _cost_cells(label: str, total: Total) -> list[str]:
     interval = amount_span(total.cost_low, total.cost_high)
-    return [label, f"{total.flagged:,}", significant(total.cost), interval]
+    return [label, f"{total.flagged:,}", amount(total.cost), interval]
+
+
+def _savings(study: Findings, totals: Totals) -> Figure:
+    data = pd.DataFrame({"model": name} | vars(total) for name, total in totals.models.items())
+    data = data[["model", "saving", "saving_low", "saving_high"]]
+    values = data.saving, data.saving_low, data.saving_high
+    axis = Axis.around(f"Saving over acting on {totals.cheaper_policy}", [0, *pd.concat(values)])
+    chart = dots([study.label(name) for name in totals.models], *values, axis, 380)
+    caption = (
+        f"What each model saves on {rows_phrase(study)}, with its 95% interval. A model is shown "
+        "to pay when its whole interval is above zero."
+    )
+    return Figure("saving", [chart], data, caption, "The saving of each model.")
 
 
 def _capacity(study: Findings, names: list[str], capacity: int) -> Block:
@@ -109,7 +130,7 @@ def _capacity(study: Findings, names: list[str], capacity: int) -> Block:
         caption = (
             f"Acting on the {count(capacity, 'row')} that each model scores highest among "
             f"{rows_phrase(study)}, of which {positives:,} are {positive_name(study)}. Picking at "
-            f"random would find {significant(capacity * positives / size, 3)}. Rows that tie at "
+            f"random would find {fixed(capacity * positives / size, 1)}. Rows that tie at "
             "the cut share the last places equally."
         )
     header = ["Model", "Found", "Precision", "95% interval", "Recall", "95% interval"]
