@@ -6,6 +6,7 @@ import numpy as np
 
 from fitbook.arrays import Array, known_mean
 from fitbook.evaluate.study import Part, Study
+from fitbook.scoring.calibration import MEASURES, calibration
 from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import applies, confusions, from_counts, score
 from fitbook.scoring.paired import corrected_t
@@ -16,13 +17,17 @@ HEADLINE = (
     "accuracy", "balanced_accuracy", "precision", "recall", "specificity", "npv", "f1", "auc",
     "log_loss", "brier",
 )  # fmt: skip
+CALIBRATION = tuple(f"{measure}{end}" for measure in MEASURES for end in ("", "_low", "_high"))
 BLOCKS, SMALL_FOLD = 5, 10
 
 Scores = dict[str, float | None]  # None does not apply to the model; NaN is undefined.
 
 
 def part_scores(study: Study, name: str, part: Part) -> Scores:
-    """Every metric, and intervals for the headline ones. For folds, the mean over the folds."""
+    """Every metric, and intervals for the headline ones. For folds, the mean over the folds.
+
+    The folds' calibration is that of the first repeat's rows together: one fold has too few.
+    """
     scored = study.scored(name, part)
     found = _fold_means(study, name, scored) if part == "folds" else _row_scores(scored)
     with_intervals = HEADLINE if part != "train" else ("accuracy",)
@@ -32,7 +37,16 @@ def part_scores(study: Study, name: str, part: Part) -> Scores:
             if found[metric] is not None:
                 ends = _interval(study, name, part, metric, scored)
             found[f"{metric}_low"], found[f"{metric}_high"] = ends
+    if study.data.task == "binary":
+        found |= _calibration(scored)
     return found
+
+
+def _calibration(scored: Scored) -> Scores:
+    if not scored.are_probabilities:
+        return dict.fromkeys(CALIBRATION)
+    numbers = [number for estimate in calibration(scored).values() for number in estimate]
+    return dict(zip(CALIBRATION, numbers, strict=True))
 
 
 def _row_scores(scored: Scored) -> Scores:
