@@ -1,7 +1,7 @@
 """Curves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -66,13 +66,37 @@ def ringed(x: Any, y: Any) -> Layer:
     return marks("point", {"x": x, "y": y}, size=110, stroke=INK, strokeWidth=1.1, opacity=1)
 
 
-def calibration_panel(bins: pd.DataFrame, size: int, title: str, subtitle: str) -> Panel:
+@dataclass(frozen=True)
+class CalibrationAxis(Axis):
+    is_root: bool = False  # A log scale would have no room for an observed share of 0.
+
+    def encoding(self, field: str, length: int) -> dict[str, Any]:
+        encoding = super().encoding(field, length)
+        if self.is_root:
+            encoding["scale"]["type"] = "sqrt"
+        return encoding
+
+
+def calibration_axis(bins: pd.DataFrame) -> CalibrationAxis:
+    """One that holds every bin, on a square-root scale if most would crowd at the bottom."""
+    values = bins[["predicted", "observed", "low", "high"]].to_numpy()
+    top = float(np.nanmax(values))
+    if bins.predicted.median() >= top / 6:
+        low, high = Axis.around("", values).domain
+        return CalibrationAxis(None, (max(low, -0.02 * top), min(high, 1.02)))
+    ticks = [float(f"{top * share:.1g}") for share in (0, 0.05, 0.3, 0.8)]
+    return CalibrationAxis(None, (0, 1.05 * max(top, *ticks)), ticks=ticks, is_root=True)
+
+
+def calibration_panel(
+    bins: pd.DataFrame, axis: Axis, size: int, title: str, subtitle: str
+) -> Panel:
     tips = [
         f"{row.rows} rows: predicted {decimals(row.predicted)}, observed {decimals(row.observed)}"
         for row in bins.itertuples()
     ]
     layers = [
-        guide([0, 1], [0, 1]),
+        guide(axis.domain, axis.domain),
         marks("rule", {"x": bins.predicted, "y": bins.low, "y2": bins.high}, color=GREY),
         marks(
             "circle",
@@ -82,9 +106,8 @@ def calibration_panel(bins: pd.DataFrame, size: int, title: str, subtitle: str) 
             opacity=1,
         ),
     ]
-    return panel(
-        layers, share_axis("Predicted"), share_axis("Observed"), (size, size), title, subtitle
-    )
+    x, y = replace(axis, title="Predicted"), replace(axis, title="Observed")
+    return panel(layers, x, y, (size, size), title, subtitle)
 
 
 def threshold_series(table: pd.DataFrame) -> list[Series]:

@@ -1,15 +1,12 @@
-"""ROC, precision-recall, calibration and threshold curves, thinned for drawing."""
+"""ROC, precision-recall and threshold curves, thinned for drawing."""
 
 import numpy as np
 import pandas as pd
 
-from fitbook.arrays import Array, ratio
-from fitbook.scoring.intervals import share_interval
+from fitbook.arrays import Array
 from fitbook.scoring.metrics import by_rank, ranks
 from fitbook.scoring.scored import Scored
 from fitbook.scoring.thresholds import counts_at, scores_at
-
-LEAST_IN_A_BIN = 8
 
 
 def classes_drawn(scored: Scored) -> list[int]:
@@ -41,38 +38,6 @@ def thinned(x: Array, y: Array, classes: int) -> tuple[Array, Array]:
     bends = np.diff(x)[:-1] * np.diff(y)[1:] != np.diff(y)[:-1] * np.diff(x)[1:]
     kept = np.concatenate([[True], bends, [True]])[: len(x)]
     return x[kept], y[kept]
-
-
-def calibration_bins(scored: Scored, bins: int | None) -> pd.DataFrame:
-    """predicted, observed, low, high, rows, in equal ranges of probability. Thin ones merge.
-
-    Beyond two classes, the probability is that of the predicted class.
-    """
-    if scored.positive is None:
-        chance, happened = scored.scores.max(axis=1), scored.right
-    else:
-        chance, happened = scored.scores[:, scored.positive], scored.truth == scored.positive
-    bins = bins or (10 if len(scored) >= 300 else 5)
-    ranges = np.minimum((chance * bins).astype(int), bins - 1)
-    merged, waiting, number = np.zeros(bins, dtype=int), 0, 0
-    for index, size in enumerate(np.bincount(ranges, minlength=bins)):
-        merged[index], waiting = number, waiting + size
-        if waiting >= LEAST_IN_A_BIN:
-            waiting, number = 0, number + 1
-    group = np.minimum(merged, max(number - 1, 0))[ranges]
-    sizes, hits = np.bincount(group), np.bincount(group, happened)
-    members = [group == number for number in range(len(sizes))]
-    low, high = zip(*(share_interval(happened[m], scored[m].groups) for m in members), strict=True)
-    predicted = np.bincount(group, chance) / sizes
-    return pd.DataFrame(
-        {
-            "predicted": predicted,
-            "observed": ratio(hits, sizes),
-            "low": low,
-            "high": high,
-            "rows": sizes,
-        }
-    )
 
 
 def threshold_curve(scored: Scored, used: float) -> pd.DataFrame:
