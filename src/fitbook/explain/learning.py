@@ -27,7 +27,8 @@ def learning_curve(refits: list[Refit], metric: str) -> pd.DataFrame:
 
 
 def staged_scores(fitted: Fitted, values: Array) -> Iterator[Array]:
-    """The scores of a perceptron or of AdaBoost after each epoch or round."""
+    """The uncalibrated scores of a perceptron or of AdaBoost after each epoch or round."""
+    fitted = fitted.uncalibrated
     matrix = fitted.matrix(values)
     if fitted.output == "probability":
         stages = fitted.estimator.staged_predict_proba(matrix)
@@ -38,11 +39,11 @@ def staged_scores(fitted: Fitted, values: Array) -> Iterator[Array]:
 
 def errors_by_step(data: Dataset, fitted: Fitted) -> pd.DataFrame:
     """step, and the share of training rows and of any test rows that are wrong after it."""
-    found = {}
+    found, decider = {}, fitted.uncalibrated.decider
     for part, rows in (("training", fitted.train), ("test", data.test)):
         if len(rows):
             found[part] = [
-                np.mean(fitted.decider.decide(scores) != data.truth[rows])
+                np.mean(decider.decide(scores) != data.truth[rows])
                 for scores in staged_scores(fitted, data.values[rows])
             ]
     return pd.DataFrame({"step": np.arange(len(found["training"])) + 1} | found)

@@ -15,6 +15,10 @@ from fitbook.spec.models import AdaBoost
 from fitbook.words import count, listing
 
 SHRUNK = "its probabilities shrink toward even odds, so its log loss and Brier score understate it."
+CALIBRATED = (
+    "its probabilities are recalibrated within the training rows. Any coefficients, tree or "
+    "training curve describe the fit before that step."
+)
 
 
 def fit_notes(study: FittedStudy) -> Iterator[Note]:
@@ -24,6 +28,19 @@ def fit_notes(study: FittedStudy) -> Iterator[Note]:
             yield Note(note.code, f"{label}: {note.message}")
         if run.filled_rows:
             yield Note("complete-rows", f"{label}: {gap_sentence(study.data, run)}")
+        if run.final.calibrated_in_sample:
+            message = (
+                f"{label} has too few rows, groups or times to cross-validate, so it is calibrated "
+                "on the rows that it learned from. Its probabilities may be too extreme."
+            )
+            yield Note("calibrated-in-sample", message)
+        elif run.folds_calibrated_in_sample:
+            message = (
+                f"In {count(run.folds_calibrated_in_sample, 'fold')} with too few rows, groups or "
+                f"times to cross-validate, {label} is calibrated on the rows that it learned from, "
+                "and may score too low."
+            )
+            yield Note("calibrated-in-sample", message)
         if not run.final.converged:
             yield Note("not-converged", f"{label} did not converge, and may score too low.")
         elif not run.folds_converged:
@@ -34,7 +51,9 @@ def fit_notes(study: FittedStudy) -> Iterator[Note]:
 def estimator_notes(data: Dataset, fitted: Fitted) -> Iterator[Note]:
     """Each message reads on from the model's name."""
     estimator = fitted.estimator
-    if isinstance(fitted.settings, AdaBoost):
+    if fitted.settings.calibrate:
+        yield Note("calibrated", CALIBRATED)
+    elif isinstance(fitted.settings, AdaBoost):
         yield Note("shrunk-probabilities", SHRUNK)
     if hasattr(estimator, "rank_") and estimator.rank_ < len(estimator.weights_):
         names = weight_names(data, fitted)

@@ -1,14 +1,16 @@
 """One model fitted to one set of training rows."""
 
 import contextlib
+import copy
 import functools
 import time
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 from threadpoolctl import ThreadpoolController
 
 from fitbook.arrays import Array
@@ -17,6 +19,7 @@ from fitbook.errors import FitbookError
 from fitbook.fitting.cutoffs import fixed_threshold
 from fitbook.fitting.job import Job
 from fitbook.models.base import has_converged
+from fitbook.models.calibrator import fit_calibrator
 from fitbook.models.decision import Decider
 from fitbook.models.encoding import Encoder
 from fitbook.models.kinds import ROWS_WORTH_THREADS, Input, Recipe, make_pipeline
@@ -37,6 +40,13 @@ class Fitted:
     inputs: tuple[Input, ...]  # The columns that its filling makes of them.
     train: Array
     seconds: float
+    before_calibration: "Fitted | None" = None  # It shares this one's estimator.
+    calibrated_in_sample: bool = False  # Its rows allowed no folds.
+
+    @property
+    def uncalibrated(self) -> "Fitted":
+        """The fit with the estimator's own scores, and the threshold that suits those."""
+        return self.before_calibration or self
 
     @property
     def decider(self) -> Decider:
@@ -116,13 +126,21 @@ class Fitted:
         return own
 
 
-def fit_once(
-    job: Job, settings: Model, train: Array, threshold: float | None = None, **params: Any
-) -> Fitted:
+def fit_once(job: Job, settings: Model, train: Array, threshold: float | None = None) -> Fitted:
     """Raises `FitbookError`, naming the model, if it cannot be fitted.
 
-    `threshold` replaces the one that the spec implies. `params` are set on the classifier.
+    `threshold` replaces the one that the spec implies.
     """
+    fitted = fit_uncalibrated(job, settings, train)
+    if settings.calibrate and len(fitted.order) > 1:
+        fitted = _calibrated(job, fitted)
+    if threshold is not None and has_threshold(fitted.output):
+        fitted.decider.set_params(threshold=threshold)
+    return fitted
+
+
+def fit_uncalibrated(job: Job, settings: Model, train: Array, **params: Any) -> Fitted:
+    """One fit of the estimator, whatever `calibrate` says. `params` are set on the classifier."""
     data, features = job.data, job.data.inputs[job.name]
     recipe = Recipe(job.name, data, data.truth[train], job.seed, job.threads)
     try:
@@ -136,10 +154,36 @@ def fit_once(
         raise FitbookError(f'The model "{job.name}" failed to fit: {error}') from error
     seconds, decider = time.perf_counter() - started, pipeline[-1]
     if data.task == "binary":
-        if threshold is None or not has_threshold(decider.output_):
-            threshold = fixed_threshold(job, decider.output_, decider.class_weight_)
-        decider.set_params(threshold=threshold)
+        decider.set_params(threshold=fixed_threshold(job, decider.output_, decider.class_weight_))
     return Fitted(job.name, settings, pipeline, features, tuple(recipe.inputs), train, seconds)
+
+
+def _calibrated(job: Job, fitted: Fitted) -> Fitted:
+    """The same fit, with a calibrator that is learned from out-of-fold scores of its own rows."""
+    data, started = job.data, time.perf_counter()
+    pairs = []
+    for fold in data.inner_folds(fitted.train, job.spec.split.inner_folds, job.spec.seed):
+        # A fit that never met one of the classes has no score for it.
+        if len(np.unique(data.truth[fold.train])) == len(fitted.order):
+            inner = fit_uncalibrated(job, fitted.settings, fold.train)
+            pairs.append((fold.held_out, inner.scores(data.values[fold.held_out])))
+    in_sample = not pairs  # The first fold in time may have a single date to learn from.
+    if in_sample:
+        pairs.append((fitted.train, fitted.scores(data.values[fitted.train])))
+    rows, scores = map(np.concatenate, zip(*pairs, strict=True))
+    truth = (data.truth[rows, None] == fitted.order).argmax(axis=1)
+    decider = copy.copy(fitted.decider)
+    decider.set_params(calibrator=fit_calibrator(scores[:, fitted.order], truth, fitted.output))
+    if data.task == "binary":
+        # The calibrator has undone any class weights, so the threshold must not allow for them.
+        decider.set_params(threshold=fixed_threshold(job, "probability"))
+    return replace(
+        fitted,
+        pipeline=Pipeline([*fitted.pipeline.steps[:-1], ("classifier", decider)]),
+        seconds=fitted.seconds + time.perf_counter() - started,
+        before_calibration=fitted,
+        calibrated_in_sample=in_sample,
+    )
 
 
 def _own_values(data: Dataset, features: tuple[int, ...], rows: Array) -> Array:

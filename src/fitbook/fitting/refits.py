@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fitbook.arrays import Array
 from fitbook.dataset.resamples import Resample, stratified_sample
-from fitbook.fitting.fitted import Fitted, fit_once
+from fitbook.fitting.fitted import Fitted, fit_once, fit_uncalibrated
 from fitbook.fitting.job import Job
 from fitbook.fitting.workers import Workers
 from fitbook.scoring.scored import Scored
@@ -39,12 +39,12 @@ def fewer_rows(job: Job, final: Fitted, workers: Workers) -> list[Refit]:
 
 
 def unpruned_trees(job: Job, final: Fitted, workers: Workers) -> list[Refit]:
-    """The tree grown whole on the training rows, and then on each inner fold."""
+    """The tree grown whole on the training rows, and then on each inner fold. Not calibrated."""
     if not isinstance(final.settings, AnyTree):
         return []
-    settings = final.settings.with_settings({"prune": 0.0})
+    settings = final.settings.with_settings({"prune": 0.0, "calibrate": False})
     resamples = [Resample(final.train, final.train), *job.inner_folds(final.train)]
-    calls = [(settings, final.decider.threshold, each, True) for each in resamples]
+    calls = [(settings, final.uncalibrated.decider.threshold, each, True) for each in resamples]
     return workers.map(_refit, job, calls, "pruning")
 
 
@@ -71,6 +71,6 @@ def _refit(
 
 
 def _keep_history(job: Job, settings: Model, train: Array) -> Refit:
-    fitted = fit_once(job, settings, train, keep_history=True)
+    fitted = fit_uncalibrated(job, settings, train, keep_history=True)
     scored = fitted.scored(job, train)
     return Refit(scored, scored, fitted)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.resamples import Resample
-from fitbook.fitting.fitted import Fitted, fit_once
+from fitbook.fitting.fitted import Fitted, fit_once, fit_uncalibrated
 from fitbook.fitting.job import Job
 from fitbook.fitting.tuning import Trial, tune
 from fitbook.fitting.workers import Workers
@@ -22,6 +22,7 @@ class Run:
     final: Fitted
     fold_fits: list[Fitted]  # Of the first repeat, where views show out-of-fold rows.
     folds_converged: bool
+    folds_calibrated_in_sample: int
     trials: list[Trial]  # Those behind the final fit,
     chosen: Trial | None  # and the one that won.
     # A regression's p-values mean nothing once gaps are filled, so its tables use complete rows.
@@ -35,6 +36,7 @@ class _Outcome:
 
     held_out: Scored | None
     converged: bool
+    calibrated_in_sample: bool
     fitted: Fitted | None = None
     train: Scored | None = None
 
@@ -58,6 +60,7 @@ def run_model(job: Job, workers: Workers) -> Run:
         final,
         [fold.fitted for fold in folds if fold.fitted],
         all(fold.converged for fold in folds),
+        sum(fold.calibrated_in_sample for fold in folds),
         trials,
         choices[0],
         *_fit_complete_rows(job, final, workers),
@@ -91,6 +94,7 @@ def _fit_resample(
     return _Outcome(
         fitted.scored(job, resample.held_out) if len(resample.held_out) else None,
         fitted.converged,
+        fitted.calibrated_in_sample,
         fitted if keep else None,
         fitted.scored(job, resample.train) if is_final else None,
     )
@@ -110,4 +114,5 @@ def _fit_complete_rows(job: Job, final: Fitted, workers: Workers) -> tuple[int, 
     is_enough = len(rows) >= ROWS_PER_COEFFICIENT * coefficients
     if not is_enough or len(np.unique(data.truth[rows])) < classes:
         return int(has_gap.sum()), None
-    return int(has_gap.sum()), workers.map(fit_once, job, [(final.settings, rows)], "tables")[0]
+    (complete,) = workers.map(fit_uncalibrated, job, [(final.settings, rows)], "tables")
+    return int(has_gap.sum()), complete

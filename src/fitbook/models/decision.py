@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fitbook.arrays import Array
 from fitbook.models.base import two_sided
+from fitbook.models.calibrator import Calibrator
 from fitbook.scoring.thresholds import classes_at
 from fitbook.spec.models import Output
 
@@ -27,7 +28,8 @@ def output_of(estimator: Any) -> Output:
 
 
 def _has_probabilities(decider: "Decider") -> bool:
-    return output_of(getattr(decider, "estimator_", decider.estimator)) == "probability"
+    output = output_of(getattr(decider, "estimator_", decider.estimator))
+    return output == "probability" or decider.calibrator is not None
 
 
 class Decider(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -36,6 +38,9 @@ class Decider(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Estimators break ties by class number, so an order that owes nothing to the labels' names
     makes the results the same under any names. Of two classes, the second is the positive one,
     and is predicted when its score is above `threshold`. With none, the highest score wins.
+
+    A `calibrator` turns the estimator's scores into probabilities. Like a tuned threshold, it is
+    learned from folds of the whole pipeline, and `fit` leaves it as it is.
     """
 
     def __init__(
@@ -44,11 +49,13 @@ class Decider(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         order: Sequence[Any],
         threshold: float | None = None,
         class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
+        calibrator: Calibrator | None = None,
     ) -> None:
         self.estimator = estimator
         self.order = order
         self.threshold = threshold
         self.class_weight = class_weight
+        self.calibrator = calibrator
 
     def fit(self, X: Any, y: Any) -> Self:
         self.classes_, y = np.sort(np.array(self.order)), np.asarray(y)
@@ -63,20 +70,20 @@ class Decider(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.estimator_.fit(X, truth)
         else:
             self.estimator_.fit(X, truth, sample_weight=self.class_weight_[truth])
-        self.output_ = output_of(self.estimator_)
         return self
+
+    @property
+    def output_(self) -> Output:
+        output = output_of(self.estimator_)
+        return output if self.calibrator is None else "probability"
 
     def scores(self, X: Any) -> Array:
         """A score for each row and each of `classes_`. The higher, the likelier."""
         check_is_fitted(self)
-        estimator = self.estimator_
-        if self.output_ == "probability":
-            return self.arranged(estimator.predict_proba(X))
-        if self.output_ == "share":
-            return self.arranged(estimator.fitted_values(X))
-        if self.output_ == "margin":
-            return self.arranged(two_sided(estimator.decision_function(X)))
-        return self.arranged(np.eye(len(self.columns_))[estimator.predict(X)])
+        scores = self._estimator_scores(X)
+        if self.calibrator is not None:
+            scores = self.calibrator.probabilities(scores)
+        return self.arranged(scores)
 
     def arranged(self, scores: Array) -> Array:
         """The estimator's scores in the order of `classes_`."""
@@ -114,6 +121,16 @@ class Decider(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(self.class_weight, Mapping):
             other.class_weight = {renamed[k]: weight for k, weight in self.class_weight.items()}
         return other
+
+    def _estimator_scores(self, X: Any) -> Array:
+        estimator, output = self.estimator_, output_of(self.estimator_)
+        if output == "probability":
+            return np.asarray(estimator.predict_proba(X))
+        if output == "share":
+            return np.asarray(estimator.fitted_values(X))
+        if output == "margin":
+            return two_sided(estimator.decision_function(X))
+        return np.asarray(np.eye(len(self.columns_))[estimator.predict(X)])
 
     def _weights(self, present: list[Any], counts: Array) -> Array | None:
         if self.class_weight is None or len(present) == 1:

@@ -86,7 +86,7 @@ def tunes_threshold(spec: Spec, model: Model) -> bool:
         return False
     if spec.decision.threshold == "from_costs":
         # Class weights move such a model's odds by no known factor, so costs cannot allow for it.
-        return model.fits_training_rows and model.is_weighted
+        return model.fits_training_rows and model.is_weighted and not model.calibrate
     return spec.decision.threshold == "tuned"
 
 
@@ -101,7 +101,8 @@ def count_fits(spec: Spec, folds: int | None = None) -> int:
     for model in map(spec.models.__getitem__, spec.fitted_models):
         candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
         inner = max(candidates, tunes_threshold(spec, model)) * split.inner_folds
-        total += (1 + folds) * (1 + inner)
+        calibration = split.inner_folds if model.calibrate else 0
+        total += (1 + folds) * (1 + inner) * (1 + calibration)
     return total
 
 
@@ -208,6 +209,10 @@ def _model(spec: Spec, model: Model, key: Key) -> Iterator[Problem]:
     metric = METRICS.get(spec.compare.metric or "")
     if model.tune and metric and not metric.takes(model.gives):
         yield Problem((*key, "tune"), f"cannot go by {metric.phrase}: it has no probabilities.")
+    if isinstance(model, Baseline) and model.calibrate:
+        yield Problem(
+            (*key, "calibrate"), "is not for the baseline, which has no scores to adjust."
+        )
     if isinstance(model, Regression) and model.terms and model.features:
         yield Problem((*key, "features"), "cannot stand beside terms, which name the columns.")
     if (
