@@ -37,6 +37,9 @@ EXAMPLES = {
     "roc": ("titanic", 'models = ["logistic", "tree"]'),
     "precision_recall": ("pumps", ""),
     "calibration": ("pumps", ""),
+    "gains": ("pumps", ""),
+    "net_benefit": ("pumps", ""),
+    "worth": ("pumps", ""),
     "boundary": (
         "titanic",
         'models = ["logistic", "tree"]\naxes = ["Age", "Pclass"]\nhold = { Sex = "female" }',
@@ -52,6 +55,7 @@ EXAMPLES = {
     "periods": ("churn", ""),
     "drift": ("churn", ""),
     "data": ("titanic", ""),
+    "characteristics": ("titanic", ""),
     "scatter": ("roads-handout", 'sample = 16\nshade = "gap"'),
     "sigmoid": ("speed", ""),
     "prediction": ("speed", "given = { Grade = 12, Bumpiness = 6 }"),
@@ -59,6 +63,7 @@ EXAMPLES = {
     "tree": ("titanic", 'models = ["tree"]'),
     "splits": ("titanic", ""),
     "pruning": ("speed", 'models = ["tree"]'),
+    "methods": ("titanic", ""),
     "provenance": ("speed", ""),
 }
 

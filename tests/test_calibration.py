@@ -109,7 +109,7 @@ def test_ties_share_a_bin_and_no_bin_is_thin():
 
 
 def test_the_words_claim_only_what_the_intervals_show(report):
-    table = report.table("calibration").set_index("model")
+    table = report.table("calibration", 2).set_index("model")
     assert table.calibration_slope["adaboost"] == approx(
         report.results["models"]["adaboost"]["test"]["calibration_slope"]
     )

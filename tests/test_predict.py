@@ -228,7 +228,7 @@ def test_out_never_replaces_an_input(tmp_path, name):
     assert (tmp_path / name).read_bytes() == before
 
 
-@pytest.mark.parametrize("classes", [("no", "yes"), ("a", "b", "c")])
+@pytest.mark.parametrize("classes", [("<=5", "=6"), ("a", "b", "c")])
 @pytest.mark.parametrize("kind", ["logistic", "svm", "linear"])
 def test_what_predict_writes_reads_back_as_the_same_model(tmp_path, kind, classes):
     frame, out = named(plants(classes=classes)), tmp_path / "theirs.csv"

@@ -149,6 +149,7 @@ class Report:
         """The numbers of the view's first table or, if it has none, of its first figure."""
         blocks = self._blocks(view, settings)
         found = [b for kind in (Table, Figure) for b in blocks if isinstance(b, kind)]
+        found.sort(key=lambda block: isinstance(block, Table) and block.is_supplement)
         return _pick(found, number, "table", blocks).data.reset_index(drop=True)
 
     def write(

@@ -81,6 +81,7 @@ class Table:
     words: Sequence[int] = (0,)  # The columns that hold words. The rest are aligned right.
     spans: Sequence[tuple[str, int]] = ()  # Titles over runs of columns.
     strong: frozenset[tuple[int, int]] = field(default_factory=frozenset)
+    is_supplement: bool = False  # To its view's figures, which `Report.table` then counts first.
     label: str | None = None
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from fitbook.arrays import Array
 from fitbook.dataset.files import read_sheet
 from fitbook.dataset.ids import id_texts
-from fitbook.dataset.own_predictions import is_long, widened
+from fitbook.dataset.own_predictions import is_long, unguarded, widened
 from fitbook.dataset.sheet import Sheet
 from fitbook.errors import InputError, SpecError
 from fitbook.spec.schema import Read
@@ -27,7 +27,10 @@ def joined_sheet(path: Path, id_column: str, tested: Array, known: Array) -> She
         raise InputError(
             f"{path.name}: has no column {quoted(id_column)}, by which its rows are matched."
         ) from None
-    sheet = widened(sheet) if is_long(sheet) else sheet
+    if is_long(sheet):
+        sheet = widened(sheet)
+    else:
+        sheet = replace(sheet, columns=[unguarded(cells) for cells in sheet.columns])
     column = match(id_column, sheet.names) or 0
     ids = pd.Index(_as_spelled_in(known, id_texts(sheet.columns[column])), dtype=object)
     if (ids == "").any():

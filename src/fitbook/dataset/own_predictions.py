@@ -31,7 +31,7 @@ def widened(sheet: Sheet) -> Sheet:
     first = np.unique(cases, return_index=True)[1]
     outputs = sheet.names[sheet.names.index("predicted") : sheet.names.index("fold")]
     shared = [name for name in sheet.names if name not in (*outputs, "model", "part", "fold")]
-    columns = {name: _unguarded(sheet.column(name)[first]) for name in shared}
+    columns = {name: unguarded(sheet.column(name)[first]) for name in shared}
     for code, model in enumerate(models.values):
         own = np.flatnonzero(models.codes == code)
         if len(own) != len(first) or len(np.unique(cases[own])) != len(own):
@@ -39,13 +39,14 @@ def widened(sheet: Sheet) -> Sheet:
         for name in outputs:
             cells = sheet.column(name)[own[np.argsort(cases[own])]]
             if not gaps(cells).all():
-                columns[f"{_plain(model)}_{name}"] = _unguarded(cells)
+                columns[f"{_plain(model)}_{name}"] = unguarded(cells)
     return replace(
         sheet, names=list(columns), columns=list(columns.values()), rows=sheet.rows[first]
     )
 
 
-def _unguarded(cells: Cells) -> Cells:
+def unguarded(cells: Cells) -> Cells:
+    """A column as it was before fitbook wrote it to a CSV file."""
     return cells.renamed(list(map(_plain, cells.values))) if isinstance(cells, Text) else cells
 
 

@@ -29,13 +29,16 @@ class LogisticClassifier(Classifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         matrix, truth = self._training_rows(X, y)
         basis = orthogonal_basis(matrix)
-        best = maximise(
-            basis.columns, self.indicators(truth), row_weights(sample_weight, len(truth))
-        )
+        # Under separation the path decides where a fit stops, so it must not follow the reference.
+        others = np.eye(len(self.classes_))[:, 1:]
+        best = maximise(basis.columns, others[truth], row_weights(sample_weight, len(truth)))
+        contrast = np.delete(others - others[self.reference], self.reference, axis=0)
         self.rank_, self.deviance_ = basis.rank, best.deviance
         self.converged_ = best.converged or best.separated
-        self.weights_ = basis.spread_out(basis.to_units @ best.weights)
-        self.basis_covariance_ = np.linalg.inv(best.information)
+        self.weights_ = basis.spread_out(basis.to_units @ best.weights @ contrast.T)
+        by_class = np.linalg.inv(best.information).reshape(2 * (len(contrast), basis.rank))
+        moved = np.einsum("ai,ipjq,bj->apbq", contrast, by_class, contrast, optimize=True)
+        self.basis_covariance_ = moved.reshape(best.information.shape)
         errors = _standard_errors(self.basis_covariance_, basis)
         runaway = (errors > RUNAWAY * basis.unit_errors()[:, None]) & best.separated
         self.standard_errors_ = basis.spread_out(errors)

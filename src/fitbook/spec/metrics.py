@@ -69,7 +69,7 @@ METRICS = {
                needs="probability", better="lower"),
         Metric("brier", "Brier score", "The mean squared error of the probabilities.",
                needs="probability", better="lower"),
-        Metric("cost", "cost per row", "The mean cost of mistakes, from `[decision] costs`.",
+        Metric("cost", "cost per row", "The mean cost of the outcomes, from `[decision] costs`.",
                better="lower"),
     )
 }  # fmt: skip

@@ -139,7 +139,9 @@ class Calibration(OfModels):
 
     show = "calibration"
     heading = "Calibration"
-    bins: int | None = setting(None, "Ranges of probability. Default: 5 or 10.", ge=2, le=50)
+    bins: int | None = setting(
+        None, "Bins of about equally many rows. Default: 5 or 10.", ge=2, le=50
+    )
 
 
 class Gains(OfModels):

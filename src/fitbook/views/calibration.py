@@ -68,7 +68,9 @@ def _table(study: Findings, table: pd.DataFrame) -> Table:
     header = ["Model", *["Estimate", "95% interval"] * len(MEASURES)]
     spans = [("", 1), ("Slope", 2), ("Intercept", 2), ("Observed / expected", 2)]
     caption = sentences(_table_caption(study, table))
-    return Table("calibration-scores", header, rows, table, caption, spans=spans)
+    return Table(
+        "calibration-scores", header, rows, table, caption, spans=spans, is_supplement=True
+    )
 
 
 def _ideal(measure: str) -> int:

@@ -61,7 +61,7 @@ def leaderboard(study: Findings, verdict: Verdict) -> Table:
         f"The models in order of {metric.phrase} on {verdict_rows(study)}. One is ruled out when "
         f"another clearly beats it. The margin is {significant(verdict.margin, 2)}."
     )
-    return Table("leaderboard", header, rows, data, caption, words=(0, 3, 4))
+    return Table("leaderboard", header, rows, data, caption, words=(0, *range(3, len(header))))
 
 
 def _bound(verdict: Verdict, name: str) -> str:

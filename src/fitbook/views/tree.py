@@ -24,7 +24,7 @@ def show(study: Findings, view: TreeDiagram) -> Iterator[Block]:
         study, view, lambda n: tree_of(study.data, study.runs[n].final), "single tree to draw"
     )
     for name in names:
-        final = study.runs[name].final
+        final = study.runs[name].final.uncalibrated
         root = tree_of(study.data, final)
         assert root is not None
         least = LEAST_PRIVATE_ROWS if study.spec.private else 0
