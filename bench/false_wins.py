@@ -5,6 +5,7 @@ Each model sees its own noisy copy of three normal columns z, and the log odds a
 accuracy better. Every run goes through the product's own reading, fitting and rule.
 """
 
+import itertools
 import sys
 from dataclasses import dataclass, field
 
@@ -15,10 +16,12 @@ from scipy.special import expit, softmax
 
 import fitbook
 from fitbook.evaluate.comparison import standings
+from fitbook.evaluate.study import Study
 from fitbook.evaluate.verdict import decide
 from fitbook.pipeline import Options, Stages
 
 WEIGHTS = np.array([1.7, 1.2, 0.8])
+NOISES = (0.1, 0.5, 0.5, 0.5)
 GROUP_ROWS = 5
 
 
@@ -45,7 +48,7 @@ CASES = {
 }
 
 
-def simulate(case, rows, noises, rng):
+def simulate(case, rows, rng):
     def normal(sd):
         """In groups, most of a value, and of each model's error in it, belongs to the subject."""
         own = rng.normal(0, sd, (rows, 3))
@@ -61,20 +64,20 @@ def simulate(case, rows, noises, rng):
         "subject": np.arange(rows) // GROUP_ROWS,
         "y": (rng.random((rows, 1)) > shares.cumsum(axis=1)[:, :-1]).sum(axis=1),
     }
-    for number, noise in enumerate(noises):
+    for number, noise in enumerate(NOISES):
         seen = z + normal(noise)
         columns |= {f"m{number}_{column}": seen[:, column] for column in range(3)}
         columns[f"m{number}"] = expit(case.intercept + seen @ WEIGHTS / (1 + noise**2))
     return pd.DataFrame(columns)
 
 
-def verdict(case, rows, noises, seed):
-    """The product's verdict on one simulated data set. The first model is never a worse one."""
+def one_run(case, rows, seed):
+    """The verdict on one better and three equal models, then on each pair of the equal ones."""
     rng = np.random.default_rng(seed)
-    frame = simulate(case, rows, noises, rng)
+    frame = simulate(case, rows, rng)
     while frame.y.value_counts().reindex(range(case.classes), fill_value=0).min() < 3:
-        frame = simulate(case, rows, noises, rng)
-    models = {f"m{number}": dict(case.model) for number in range(len(noises))}
+        frame = simulate(case, rows, rng)
+    models = {f"m{number}": dict(case.model) for number in range(len(NOISES))}
     if case.model["kind"] != "predictions":
         for name, model in models.items():
             model["features"] = [f"{name}_{column}" for column in range(3)]
@@ -83,41 +86,31 @@ def verdict(case, rows, noises, seed):
             model["columns"] = {"1": name}
     spec = {"target": "y", "seed": seed, "split": {"group": False}, "models": models} | case.spec
     study = Stages(fitbook.load(spec, frame), Options(use_cache=False, jobs=1)).study
-    return decide(study, standings(study))
+    studies = [study]
+    for pair in itertools.combinations(list(models)[1:], 2):
+        kept = {name: study.predictions[name] for name in (*pair, "baseline")}
+        studies.append(Study(study.spec, study.data, kept))
+    return [decide(each, standings(each)) for each in studies]
 
 
-def verdicts(case, rows, noises, runs, jobs=1):
-    calls = (joblib.delayed(verdict)(case, rows, noises, seed) for seed in range(runs))
-    return joblib.Parallel(jobs)(calls)
-
-
-def false_wins(found):
-    """Among equal models, the share of runs in which any is ruled out."""
-    return np.mean([bool(each.ruled_out) for each in found])
-
-
-def named_outright(found):
-    return np.mean([each.standing == "best" and each.recommended == "m0" for each in found])
-
-
-def line(name, case, rows, runs):
-    if case.model["kind"] == "predictions":  # With nothing to fit, more runs are cheap.
-        runs *= 10
-    equal = verdicts(case, rows, [0.5, 0.5], runs, jobs=-1)
-    unequal = verdicts(case, rows, [0.1, 0.5, 0.5, 0.5], runs // 2, jobs=-1)
-    shares = (
-        false_wins(equal),
-        np.mean(["m0" not in each.ruled_out for each in unequal]),
-        np.mean([each.recommended == "m0" for each in unequal]),
-        named_outright(unequal),
-    )
-    return f"| {name} | {rows} | {' | '.join(f'{share:.1%}' for share in shares)} |"
+def rates(case, rows, runs, jobs=1):
+    """A false win is ruling out either of two equal models."""
+    found = joblib.Parallel(jobs)(joblib.delayed(one_run)(case, rows, seed) for seed in range(runs))
+    whole = [verdicts[0] for verdicts in found]
+    return {
+        "False wins": np.mean([bool(v.ruled_out) for verdicts in found for v in verdicts[1:]]),
+        "Best not ruled out": np.mean(["m0" not in v.ruled_out for v in whole]),
+        "Best recommended": np.mean([v.recommended == "m0" for v in whole]),
+        "Named outright": np.mean([v.standing == "best" and v.choice == "m0" for v in whole]),
+    }
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 400
-    print("| Case | Rows | False wins | Best kept | Best recommended | Best named outright |")
+    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    print("| Case | Rows | False wins | Best not ruled out | Best recommended | Named outright |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, case in CASES.items():
-        for rows in (150, 900):
-            print(line(name, case, rows, runs), flush=True)
+        times = 10 if case.model["kind"] == "predictions" else 1  # They need no fits.
+        for rows in (900, 150):
+            shares = rates(case, rows, runs * times, jobs=-1).values()
+            print(f"| {name} | {rows} | {' | '.join(f'{s:.1%}' for s in shares)} |", flush=True)

@@ -255,7 +255,8 @@ def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
 
 
 def test_numbers_are_paths_into_the_results():
-    results = fit(plants().rename(columns={"height": "Stem.Length"}), ["logistic", "tree"]).results
+    frame = plants().rename(columns={"height": "Stem.Length"})
+    results = fit(frame, ["logistic", "tree"], compare={"metric": "accuracy"}).results
     slope, gap = (
         results["models"]["logistic"]["coefficients"][1]["estimate"],
         results["comparisons"][1],

@@ -255,7 +255,7 @@ def test_pruning_finds_the_cheapest_subtree(price):
 
 @pytest.mark.parametrize("kind", ["tree", "error_tree"])
 def test_the_pruning_curve_equals_fitting_each_pruned_tree(kind):
-    frame, split = plants(300), {"test": 0, "folds": 4}
+    frame, split = plants(300), {"test": 0, "folds": 4, "repeats": 1}
     path = fit(frame, {kind: {"prune": 0.0}}, split=split).table("pruning")
     assert len(path) >= 3
     for row in path.itertuples():

@@ -42,7 +42,8 @@ def files(report):
 
 def test_each_period_has_the_score_and_prevalence_of_its_own_rows():
     frame = monthly()
-    report = fit(frame.assign(name=frame.index), id="name", split=BY_TIME, positive="rooted")
+    spec = {"id": "name", "positive": "rooted", "compare": {"metric": "accuracy"}}
+    report = fit(frame.assign(name=frame.index), split=BY_TIME, **spec)
     scores, shares = report.table("periods"), report.table("periods", 2)
     assert list(scores.period.iloc[[0, -1]]) == ["Apr 2025", "Dec 2025"]
     assert list(scores.part) == ["folds"] * 6 + ["test"] * 3
@@ -92,7 +93,7 @@ def test_a_private_report_has_no_small_period_and_no_splits_file():
     for number in (1, 2):
         assert list(report.table("periods", number).rows) == [30] * 8
     assert "Nov" not in said(report, "periods")
-    assert list(files(report)) == ["results.json"]
+    assert list(files(report)) == ["results.json", "summary.md"]
 
 
 def test_without_a_time_periods_say_so_and_drift_still_works():

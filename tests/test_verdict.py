@@ -10,7 +10,7 @@ from pytest import approx
 from sklearn import metrics as theirs
 
 import fitbook
-from bench.false_wins import CASES, false_wins, named_outright, verdicts
+from bench.false_wins import CASES, rates
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.scoring import paired
 from fitbook.scoring.metrics import score, scorer
@@ -66,14 +66,14 @@ def test_a_comparison_on_folds_counts_folds_times_repeats():
 
 @pytest.mark.parametrize("case", ["Predictions made elsewhere", "The same, in groups"])
 def test_equally_good_models_are_seldom_told_apart(case):
-    # With 200 runs, a true rate of 5% exceeds 9% less than once in a hundred.
-    assert false_wins(verdicts(CASES[case], 200, [0.5, 0.5], runs=200)) <= 0.09
+    # In 100 runs of three pairs, a true rate of 5% exceeds 10% less than once in a hundred.
+    assert rates(CASES[case], 200, runs=100)["False wins"] <= 0.1
 
 
 def test_a_model_that_is_four_points_better_is_usually_named():
-    found = verdicts(CASES["Logistic regressions"], 900, [0.1, 0.5, 0.5, 0.5], runs=12)
-    assert {each.recommended for each in found} == {"m0"}
-    assert named_outright(found) >= 0.5
+    found = rates(CASES["Logistic regressions"], 900, runs=10)
+    assert found["Best recommended"] == 1
+    assert found["Named outright"] >= 0.5
 
 
 @pytest.mark.parametrize("on", ["test", "folds"])

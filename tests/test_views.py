@@ -36,6 +36,8 @@ NO_CHART = (
     "data",
     "prediction",
     "provenance",
+    "characteristics",
+    "methods",
 )
 SHAPES = {
     "two classes": (
@@ -130,11 +132,16 @@ def test_a_map_is_a_labelled_slice_of_the_scored_model(report):
 
 
 def test_importance_agrees_with_scikit_learn():
-    frame, names = plants(2000), ["height", "moisture", "noise"]
+    frame, names = plants(2000, (0, 1)).infer_objects(), ["height", "moisture", "noise"]
     report = fit(frame, features=names, split={"test_last": 1000, "folds": 0})
     model = LogisticRegression(C=np.inf, tol=1e-9).fit(frame[names][:1000], frame.result[:1000])
     theirs = permutation_importance(
-        model, frame[names][1000:], frame.result[1000:], n_repeats=30, random_state=0
+        model,
+        frame[names][1000:],
+        frame.result[1000:],
+        scoring="neg_brier_score",
+        n_repeats=30,
+        random_state=0,
     )
     assert list(report.table("importance", repeats=30)["mean"]) == approx(
         theirs.importances_mean, abs=0.01

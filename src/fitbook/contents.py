@@ -42,6 +42,9 @@ def gathered(stages: Stages, pictures: bool) -> Iterator[Contents]:
             stages.check_views(list(missing.values()))
             if pictures:  # Not sooner: Quarto is starting on the other core.
                 painter.start()
+            for slot in missing.values():
+                stages.of(slot.view.study).results()
+            stages.options.say("Drawing" if pictures else "Tabulating")
         for key, slot in missing.items():
             drawn[key] = _start(stages, slot.view, painter if pictures else None)
         yield _filled(stages, {slot: drawn[key] for slot, key in keys.items()})

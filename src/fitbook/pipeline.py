@@ -21,7 +21,7 @@ from fitbook.spec.models import Imported
 from fitbook.spec.rules import imported_packages
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import View
-from fitbook.words import count
+from fitbook.words import count, for_github
 
 if TYPE_CHECKING:
     from fitbook.dataset.records import Dataset
@@ -148,9 +148,10 @@ class Stages:
         def compute() -> str:
             from fitbook.views.digest import summary_markdown
 
-            return summary_markdown(self.findings, self.project.title)
+            return summary_markdown(self.findings)
 
-        return self.cache.fetch(self.keys.study(f"summary of {self.project.title}"), compute)
+        body = self.cache.fetch(self.keys.study("summary"), compute)
+        return f"## {for_github(self.project.title)}\n\n{body}"
 
     def blocks(self, view: View) -> list[Block]:
         """A view's words, tables and charts, after any further fits that it needs."""

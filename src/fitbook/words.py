@@ -95,6 +95,13 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
+def for_github(text: str) -> str:
+    """As Markdown. GitHub links even escaped mentions and addresses, but not across a joiner."""
+    text = re.sub(r"(@|#|:(?=[/\w])|(?i:www)(?=\.))", "\\1\u2060", printable(text))
+    text = re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", text)
+    return re.sub(r"^(\s*)([-+#]|\d+[.)]\s)", "\\1\u2060\\2", text)
+
+
 def plain_number(value: float) -> str:
     """A number as a label: 1.0 is "1"."""
     return str(int(value)) if float(value).is_integer() and abs(value) < 1e18 else str(value)
