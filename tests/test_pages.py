@@ -13,9 +13,9 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 import fitbook
-from fitbook.blocks import Bullets, Heading, Table, Text
-from fitbook.publish.document import write_document, write_front
+from fitbook.document import Bullets, Heading, Table, Text
 from fitbook.publish.page import stand_alone
+from fitbook.publish.qmd import write_document, write_front
 from fitbook.publish.quarto import find_quarto
 from fitbook.words import printable
 

@@ -10,7 +10,7 @@ from helpers import fit, held_out, plants, run, write_spec
 from test_lessons import everything_in
 from test_views import MIXED, NEEDS, SHAPES, words_of
 
-from fitbook.blocks import Figure
+from fitbook.document import Figure
 from fitbook.spec.views import VIEWS
 
 AXES = {"axes": ["height", "soil"]}

@@ -11,7 +11,7 @@ from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 
 import fitbook
-from fitbook.blocks import Bullets, Figure, Table
+from fitbook.document import Bullets, Figure, Table
 from fitbook.explain.maps import Plane, dividing_band
 from fitbook.lesson.explanations import MODELS
 from fitbook.spec.models import KINDS

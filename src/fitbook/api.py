@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from fitbook.blocks import Block, Bullets, Figure, Table, Text
+from fitbook.arrange import in_place
 from fitbook.build import build
 from fitbook.commands.compare import Request, comparison_project
-from fitbook.contents import dressed
 from fitbook.dataset.files import as_pandas
+from fitbook.document import Block, Bullets, Figure, Table, Text
 from fitbook.errors import InputError
 from fitbook.evaluate.rows import prediction_tables
 from fitbook.findings import Findings
@@ -139,11 +139,9 @@ class Report:
 
     def chart(self, view: str, number: int = 1, **settings: Any) -> Any:
         """The view's first figure, or a later one, as an Altair chart."""
-        from fitbook.charts.panel import as_altair
-
         blocks = self._blocks(view, settings)
         figure = _pick([b for b in blocks if isinstance(b, Figure)], number, "chart", blocks)
-        return as_altair(figure.panels, figure.legends)
+        return figure.chart
 
     def table(self, view: str, number: int = 1, **settings: Any) -> pd.DataFrame:
         """The numbers of the view's first table or, if it has none, of its first figure."""
@@ -180,7 +178,7 @@ class Report:
         stages, source = self._stages, Source(show)
         view = read_view({"show": show, **settings}, source, stages.project.model_names())
         stages.check_views([Slot(view, source)])
-        return dressed(stages.of(view.study).blocks(view), view)
+        return in_place(view, stages.of(view.study).blocks(view))
 
 
 def _pick(found: Sequence[Any], number: int, kind: str, blocks: list[Block]) -> Any:

@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fitbook import cache
-from fitbook.blocks import Block, Prose
-from fitbook.contents import Contents, gathered, result_files
+from fitbook.contents import Contents, gather, result_files
+from fitbook.document import Block, Prose
 from fitbook.errors import InputError
 from fitbook.lesson.outline import LABELLED
 from fitbook.pipeline import Stages
 from fitbook.project import Project
-from fitbook.publish.document import (
+from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
+from fitbook.publish.manifest import Manifest, Origin, source_digest
+from fitbook.publish.page import stand_alone
+from fitbook.publish.painter import Painter
+from fitbook.publish.qmd import (
     Document,
     Front,
     name_blocks,
@@ -23,9 +27,6 @@ from fitbook.publish.document import (
     write_document,
     write_front,
 )
-from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
-from fitbook.publish.manifest import Manifest, Origin, source_digest
-from fitbook.publish.page import stand_alone
 from fitbook.publish.quarto import find_quarto
 from fitbook.words import suggest, when
 
@@ -106,10 +107,13 @@ def _files(
             for form in pages
             if quarto
         ]
-        contents = stack.enter_context(gathered(stages, pictures=bool(pages)))
+        painter = stack.enter_context(Painter())
+        contents = gather(stages, painter.draw if pages else None)
         for note in contents.results["notes"]:
             say(f"Note: {note['message']}")
-        documents = {e: _document(project, contents, e, front) for e, front in fronts.items()}
+        documents = {
+            e: _document(project, contents, e, front, painter) for e, front in fronts.items()
+        }
         if pages:
             say(f"Rendering {' and '.join(form.upper() for form in pages)}")
         for edition, render in renders:
@@ -171,13 +175,15 @@ def _is_current(manifests: list[Manifest] | None, folders: list[Path]) -> bool:
     )
 
 
-def _document(project: Project, contents: Contents, edition: Edition, front: Front) -> Document:
+def _document(
+    project: Project, contents: Contents, edition: Edition, front: Front, painter: Painter
+) -> Document:
     blocks = (contents.student or []) if edition.for_students else contents.whole
     prose = "\n".join(block.markdown for block in blocks if isinstance(block, Prose))
     _check_labels(project, blocks, prose, edition)
     # Only those that this edition shows: an image may be an answer.
     images = {copy: p.read_bytes() for copy, p in project.outline.images.items() if copy in prose}
-    return write_document(front, blocks, images, edition.is_key)
+    return write_document(front, blocks, images, edition.is_key, painter)
 
 
 def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Edition) -> None:

@@ -2,58 +2,49 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fitbook.blocks import Block, Figure, Prose, Table
+from fitbook.arrange import default_report, in_place, listed_report
+from fitbook.document import Block, Figure, Packed, Prose, Table
 from fitbook.errors import InputError
 from fitbook.lesson.numbers import fill
 from fitbook.lesson.outline import Outline, Passage, Slot
 from fitbook.pipeline import Stages
 from fitbook.publish import escape
-from fitbook.publish.painter import Painter, finished
 from fitbook.spec.views import View
 
 
 @dataclass(frozen=True)
 class Contents:
     results: dict[str, Any]
-    whole: list[Block]
-    student: list[Block] | None
+    whole: list[Packed]
+    student: list[Packed] | None
 
 
-@contextmanager
-def gathered(stages: Stages, pictures: bool) -> Iterator[Contents]:
-    """The contents, whose pictures are drawn while the block runs.
-
-    Without `pictures`, figures keep their tables and lose their panels.
-    """
-    outline, store = stages.project.outline, stages.cache
-    keys = {
-        slot: stages.of(slot.view.study).keys.view(slot.view, pictures) for slot in outline.slots
-    }
-    drawn = {key: store.get(key) for key in keys.values()}
-    missing = {key: slot for slot, key in keys.items() if drawn[key] is None}
-    with Painter() as painter:
-        if missing:
-            stages.check_views(list(missing.values()))
-            if pictures:  # Not sooner: Quarto is starting on the other core.
-                painter.start()
-            for slot in missing.values():
-                stages.of(slot.view.study).results()
-            stages.options.say("Drawing" if pictures else "Tabulating")
-        for key, slot in missing.items():
-            drawn[key] = _start(stages, slot.view, painter if pictures else None)
-        yield _filled(stages, {slot: drawn[key] for slot, key in keys.items()})
-        for key in missing:
-            store.put(key, [_finished(block) for block in drawn[key]])
+def gather(stages: Stages, on_chart: Callable[[str], object] | None) -> Contents:
+    """`on_chart` gets each chart as it is made. Without it, figures keep only their tables."""
+    slots, store = stages.project.outline.slots, stages.cache
+    keys = {slot: stages.of(slot.view.study).keys.view(slot.view, bool(on_chart)) for slot in slots}
+    packed = {key: store.get(key) for key in keys.values()}
+    stages.check_views([slot for slot in slots if packed[keys[slot]] is None])
+    for slot in slots:
+        if packed[keys[slot]] is None:
+            packed[keys[slot]] = _packed(stages, slot.view, bool(on_chart))
+            store.put(keys[slot], packed[keys[slot]])
+        for block in packed[keys[slot]]:
+            if on_chart and isinstance(block, Figure):
+                on_chart(block.chart)
+    return _filled(stages, {slot: packed[key] for slot, key in keys.items()})
 
 
 def _filled(stages: Stages, views: dict[Slot, list[Block]]) -> Contents:
     outline, results = stages.project.outline, stages.results()
+    if stages.project.spec.lesson is None:
+        arranged = listed_report if stages.project.spec.view else default_report
+        shown = [(slot.view, blocks) for slot, blocks in views.items()]
+        return Contents(results, arranged(stages.project.spec, shown), None)
     others = {name: each.results() for name, each in stages.studies.items()}
     numbers = _numbers(outline, results | {"studies": others})
 
@@ -61,7 +52,7 @@ def _filled(stages: Stages, views: dict[Slot, list[Block]]) -> Contents:
         blocks: list[Block] = []
         for item in items:
             if isinstance(item, Slot):
-                blocks += dressed(views[item], item.view)
+                blocks += in_place(item.view, views[item])
             elif isinstance(item, Passage):
                 blocks.append(
                     Prose(re.sub("\ue000\\d+\ue001", lambda m: numbers[m[0]], item.markdown))
@@ -98,43 +89,18 @@ def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
     return files
 
 
-def dressed(blocks: list[Block], view: View) -> list[Block]:
-    """A view's blocks with the author's choice of them, caption and label."""
-    if view.only:
-        blocks = [
-            b for b in blocks if not isinstance(b, Table if view.only == "figure" else Figure)
-        ]
-    for place, block in enumerate(blocks):
-        if isinstance(block, Figure | Table):
-            label = view.label and re.sub("^(fig|tbl)-", "", view.label)
-            first = replace(block, caption=view.caption or block.caption, label=label)
-            return [*blocks[:place], first, *blocks[place + 1 :]]
-    return blocks
-
-
-def _start(stages: Stages, view: View, painter: Painter | None) -> list[Block]:
+def _packed(stages: Stages, view: View, with_charts: bool) -> list[Packed]:
+    from fitbook.charts.packing import vega_lite
     from fitbook.publish.tables import csv_bytes
 
-    def drawing(panels: Sequence[Any]) -> list[Future[Any]]:
-        return [painter.draw(panel.vega_lite()) for panel in panels] if painter else []
-
-    blocks = []
+    packed: list[Packed] = []
     for block in stages.of(view.study).blocks(view):
         if isinstance(block, Figure):
-            block = replace(block, panels=drawing(block.panels), legends=drawing(block.legends))
-        blocks.append(
-            replace(block, data=csv_bytes([block.data]))
-            if isinstance(block, Figure | Table)
-            else block
-        )
-    return blocks
-
-
-def _finished(block: Block) -> Block:
-    if not isinstance(block, Figure):
-        return block
-    panels, legends = (list(map(finished, part)) for part in (block.panels, block.legends))
-    return replace(block, panels=panels, legends=legends)
+            block = replace(block, chart=vega_lite(block.chart) if with_charts else "")
+        if isinstance(block, Figure | Table):
+            block = replace(block, data=csv_bytes([block.data]))
+        packed.append(block)
+    return packed
 
 
 def _numbers(outline: Outline, results: dict[str, Any]) -> dict[str, str]:

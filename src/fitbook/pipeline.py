@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from fitbook.blocks import Block
 from fitbook.cache import Cache, versions
+from fitbook.document import Block
 from fitbook.errors import InputError, SpecError
 from fitbook.imported import UNKNOWN, package_versions
 from fitbook.keys import Keys

@@ -5,8 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from fitbook.charts.old_theme import (
+    GREY,
+    INK,
+    PAGE_WIDTH,
+    WHITE,
+    colour,
+    hex_code,
+    text_width,
+    tint,
+)
 from fitbook.charts.panel import Axis, Panel, marks, panel, paths
-from fitbook.charts.theme import GREY, INK, PAGE_WIDTH, WHITE, colour, hex_code, text_width, tint
 
 ROW, GAP = 41, 18
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from fitbook.arrays import Array, ratio
+from fitbook.charts.old_theme import INK, WHITE, hex_code, tint
 from fitbook.charts.panel import Axis, Panel, marks, panel
-from fitbook.charts.theme import INK, WHITE, hex_code, tint
 from fitbook.words import percent
 
 DARKEST = "#2f3e52"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbook.arrays import Array
+from fitbook.charts.old_theme import DASHES, INK, colour, hex_code, limit, shape, text_width
 from fitbook.charts.panel import Axis, Layer, Panel, marks, panel
-from fitbook.charts.theme import DASHES, INK, colour, hex_code, limit, shape, text_width
 from fitbook.words import printable
 
 WIDEST, LINE = 400, 18

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from fitbook.charts.legends import Entry
+from fitbook.charts.old_theme import DASHES, GREY, INK
 from fitbook.charts.panel import Axis, Layer, Panel, marks, panel, paths, share_axis, stacked
-from fitbook.charts.theme import DASHES, GREY, INK
 from fitbook.words import decimals, significant
 
 MOST_TOOLTIPS = 60

@@ -9,8 +9,8 @@ import pandas as pd
 from PIL import Image
 
 from fitbook.arrays import Array
+from fitbook.charts.old_theme import GREY, INK, PALE, WHITE, colour, hex_code, shape, tint
 from fitbook.charts.panel import Axis, Layer, marks, paths
-from fitbook.charts.theme import GREY, INK, PALE, WHITE, colour, hex_code, shape, tint
 
 ZOOM = 4
 SHADES = 48

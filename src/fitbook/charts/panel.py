@@ -17,7 +17,8 @@ import altair as alt
 import numpy as np
 from altair.utils.schemapi import debug_mode
 
-from fitbook.charts.theme import CONFIG, FONT_SIZE, limit, text_width
+from fitbook.charts.old_theme import CONFIG, FONT_SIZE, limit, text_width
+from fitbook.document import Figure
 from fitbook.words import printable, when
 
 Records = list[dict[str, Any]]
@@ -190,6 +191,12 @@ def as_altair(panels: Sequence[Panel], legends: Sequence[Panel]) -> Any:
         whole = alt.VConcatChart(vconcat=[*(each.chart for each in legends), grid])
         whole.params, whole.datasets, whole.config = params, datasets, copy.deepcopy(CONFIG)
     return whole
+
+
+def panel_figure(
+    name: str, panels: Any, data: Any, caption: str, alt_text: str, legends: Any = ()
+) -> Figure:
+    return Figure(name, as_altair(panels, legends), data, caption, alt_text)
 
 
 def _layer(

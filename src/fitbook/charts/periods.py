@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from fitbook.charts.old_theme import GREY, INK, PALE, text_width
 from fitbook.charts.panel import Axis, Panel, marks, panel, paths
-from fitbook.charts.theme import GREY, INK, PALE, text_width
 from fitbook.words import count, decimals, span
 
 

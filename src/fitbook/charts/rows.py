@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fitbook.arrays import Array, known_mean
+from fitbook.charts.old_theme import GREY, INK, PALE, WHITE
 from fitbook.charts.panel import Axis, Layer, Panel, marks, panel, paths
-from fitbook.charts.theme import GREY, INK, PALE, WHITE
 from fitbook.words import decimals, exact_span
 
 ROW = 19

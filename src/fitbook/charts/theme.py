@@ -1,6 +1,5 @@
 """Colours, shapes, type and sizes."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,40 +7,58 @@ import numpy as np
 from fitbook.arrays import Array
 
 INK, GREY, PALE, WHITE = "#22262b", "#6b727b", "#d5d9de", "#ffffff"
-# Okabe and Ito's palette, then two more. A class keeps its colour and its shape throughout.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b3a500", "#555555",
-            "#7b4fa3", "#8c5a2b")  # fmt: skip
-_SHAPES = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "triangle-left")
-DASHES = {"solid": [1, 0], "dashed": [5, 3], "dotted": [1.5, 2.5]}
+# Okabe and Ito's palette, then three more.
+CLASS_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e",
+                 "#444444", "#8fd3b6", "#f2a6a0")  # fmt: skip
+# Dark enough for text, unlike any class's, and about 20 CIELAB units apart or more under each of
+# the three kinds of colour blindness.
+MODEL_COLOURS = ("#d1245f", "#332288", "#5c7a00", "#aa4499", "#6b3e12", "#7a52cc")
+OTHER_MODELS = "#8a919a"
+SHAPES = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "triangle-left")
+DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3])
+
+# No figure is wider, with its axes and legends. A page prints this width at 17.4 cm, where text of
+# FONT_SIZE is 8 pt, and a desktop enlarges it by a fifth.
+PAGE_WIDTH = 740
 FONT_SIZE = 12
-PAGE_WIDTH = 736
 
 CONFIG: dict[str, Any] = {
     "font": "Source Sans Pro, sans-serif",
     "aria": False,  # Each figure has alt text. A label on every mark would double the page.
     "padding": 4,
     "background": WHITE,
+    "lineBreak": "\n",
     "view": {"stroke": None},
     "title": {
         "fontSize": 13, "fontWeight": 600, "color": INK, "anchor": "start", "frame": "group",
         "offset": 6, "subtitleColor": GREY, "subtitleFontSize": FONT_SIZE, "subtitlePadding": 2,
     },
     "axis": {
-        "labelFontSize": 11, "labelColor": "#4a5058", "titleFontSize": FONT_SIZE,
-        "titleFontWeight": 400, "titleColor": INK, "titlePadding": 5, "domainColor": "#9aa1a9",
-        "tickColor": "#9aa1a9", "tickSize": 3, "gridColor": "#e9ebee", "labelFlush": False,
-        "labelLimit": 0,
+        "labelFontSize": FONT_SIZE, "labelColor": "#4a5058", "titleFontSize": FONT_SIZE,
+        "titleFontWeight": 400, "titleColor": INK, "titlePadding": 6, "domainColor": "#9aa1a9",
+        "tickColor": "#9aa1a9", "tickSize": 3, "gridColor": "#e9ebee", "labelLimit": 0,
     },
+    "axisBand": {"ticks": False, "domain": False, "labelPadding": 6},
+    "legend": {
+        "orient": "top", "direction": "horizontal", "titleOrient": "left", "labelLimit": 0,
+        "titleLimit": 0, "labelFontSize": FONT_SIZE, "titleFontSize": FONT_SIZE,
+        "labelColor": INK, "titleColor": INK, "titleFontWeight": 600, "offset": 10,
+        "columnPadding": 14, "symbolOpacity": 1,
+    },
+    "header": {"labelFontSize": 13, "labelFontWeight": 600, "labelColor": INK, "labelLimit": 0},
     "text": {"fontSize": FONT_SIZE, "color": INK},
 }  # fmt: skip
 
 
-def colour(of_class: int) -> str:
-    return _COLOURS[of_class % len(_COLOURS)]
+def grid_shape(
+    panels: int, most_columns: int, margin: int = 62, widest: int = 330
+) -> tuple[int, int]:
+    """The columns, and each plot's width, at which panels fill the page in even rows.
 
-
-def shape(of_class: int) -> str:
-    return _SHAPES[of_class % len(_SHAPES)]
+    `margin` is what a panel takes besides its plot: its axis, and the space before the next.
+    """
+    columns = -(-panels // -(-panels // most_columns))
+    return columns, min(widest, PAGE_WIDTH // columns - margin)
 
 
 def rgb(code: str) -> Array:
@@ -55,19 +72,3 @@ def tint(code: str, strength: float | Array) -> Array:
 
 def hex_code(channels: Array) -> str:
     return "#" + bytes(channels.round().astype(np.uint8)).hex()
-
-
-def panel_width(panels: int, across: int, most: int = 290, margin: int = 62) -> int:
-    """The plot width at which the panels fill the page in even rows of at most `across`."""
-    rows = -(-max(panels, 1) // across)
-    return min(most, PAGE_WIDTH // -(-max(panels, 1) // rows) - margin)
-
-
-def limit(texts: Iterable[str], most: float, size: float = FONT_SIZE) -> float:
-    """The width at which Vega is to cut texts short, or 0 for none: it is slow to measure them."""
-    return most if any(1.15 * text_width(text, size) > most for text in texts) else 0
-
-
-def text_width(text: str, size: float = FONT_SIZE) -> float:
-    """A generous estimate, in pixels."""
-    return size * sum(1 if c > "\u2e7f" else 0.62 if c.isupper() else 0.48 for c in text)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fitbook.blocks import Block, Bullets, Heading, Text
+from fitbook.document import Block
 from fitbook.errors import Key
-from fitbook.lesson.explanations import MODELS, READING
 from fitbook.spec.models import Baseline, Logistic, Perceptron, Regression
 from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source
@@ -54,20 +53,8 @@ class Outline:
 
 
 def report_outline(spec: Spec, source: Source, extra: Sequence[View] = ()) -> Outline:
-    items: list[Slot | Passage | Block] = []
-    for place, view in enumerate(spec.view or default_views(spec, extra)):
-        title = view.heading if view.title is None else view.title
-        opens_report = place == 0 and view.show == "summary" and view.title is None
-        items += [Heading(title)] if title and not opens_report else []
-        items += [Text(READING[view.show])] if spec.explain and view.show in READING else []
-        items.append(Slot(view, source, ("view", place)))
-        if spec.explain and place == 0:
-            kinds = {model.kind: model.title for model in spec.models.values()}
-            items += [
-                Heading("The models"),
-                Bullets([f"{title}. {MODELS[k]}" for k, title in kinds.items()]),
-            ]
-    return Outline(items)
+    views = spec.view or default_views(spec, extra)
+    return Outline([Slot(view, source, ("view", number)) for number, view in enumerate(views)])
 
 
 def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
@@ -83,14 +70,14 @@ def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:
         "tuning": any(model.tune for model in models),
         "worth": spec.decision.costs or spec.decision.capacity,
         "gains": spec.decision.capacity,
+        "roc": models,
+        "calibration": any(model.gives == "probability" for model in models),
         "confusion": True,
         "class_scores": True,
         "threshold": spec.decision.model_fields_set - {"capacity"},
         "boundary": models,
-        "roc": models,
         "precision_recall": models,
         "probability": models,
-        "calibration": any(model.gives == "probability" for model in models),
         "importance": models,
         "coefficients": any(isinstance(model, Regression | Perceptron) for model in models),
         "deviance": any(isinstance(model, Logistic) for model in models),

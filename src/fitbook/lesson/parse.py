@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fitbook.blocks import Block, Edge, Heading, Margin
+from fitbook.document import Block, Edge, Heading, Margin
 from fitbook.errors import InputError
 from fitbook.lesson.inline import Inline
 from fitbook.lesson.outline import LABELLED, Outline, Passage, Slot

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fitbook.blocks import Edge, Table, Text
+from fitbook.document import Edge, Table, Text
 from fitbook.publish import escape
 from fitbook.words import when
 

@@ -5,7 +5,7 @@ import mimetypes
 import re
 
 from fitbook.publish.assets import packed, page_assets, theme_text
-from fitbook.publish.document import Document
+from fitbook.publish.qmd import Document
 
 
 def stand_alone(html: str, document: Document) -> bytes:

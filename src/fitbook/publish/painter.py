@@ -11,9 +11,9 @@ import re
 import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, Self
 
-from fitbook.blocks import Picture
 from fitbook.errors import FitbookError
 from fitbook.publish.assets import measuring_fonts
 from fitbook.supervisor import is_supervised
@@ -21,10 +21,19 @@ from fitbook.supervisor import is_supervised
 _WARM_UP = {"data": {"values": [{"x": 1}]}, "mark": "point", "encoding": {"x": {"field": "x"}}}
 
 
+@dataclass(frozen=True)
+class Picture:
+    vega_lite: str
+    svg: str
+    width: float
+    height: float
+
+
 class Painter:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._line = ThreadPoolExecutor(1)
+        self._drawn: dict[str, Future[Picture]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -45,7 +54,9 @@ class Painter:
         return self._process
 
     def draw(self, vega_lite: str) -> Future[Picture]:
-        return self._line.submit(_ask, self.start(), vega_lite)
+        if vega_lite not in self._drawn:
+            self._drawn[vega_lite] = self._line.submit(_ask, self.start(), vega_lite)
+        return self._drawn[vega_lite]
 
 
 def finished(drawing: Picture | Future[Picture]) -> Picture:

@@ -252,6 +252,12 @@ class Spec(Settings):
         return 3 if self.compared_on == "folds" and are_few and is_small else 1
 
     def model_label(self, name: str) -> str:
+        """No two models have the same."""
+        label = self._plain_label(name)
+        is_shared = sum(self._plain_label(other) == label for other in self.models) > 1
+        return f"{label} ({name})" if is_shared else label
+
+    def _plain_label(self, name: str) -> str:
         model = self.models[name]
         if model.label:
             return model.label

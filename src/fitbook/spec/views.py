@@ -10,6 +10,16 @@ Point = Annotated[list[float], Field(min_length=2, max_length=2)]
 
 # What a view cannot do without: a model's predictions, its fit, or the training rows' features.
 Need = Literal["predictions", "fits", "features"]
+# The parts of a default report, with their headings.
+PARTS = {
+    "verdict": "",
+    "choice": "Which model?",
+    "quality": "How good is it?",
+    "drivers": "What drives it?",
+    "mistakes": "Where does it go wrong?",
+    "data": "The data",
+    "appendix": "Appendix",
+}
 RefitKind = Literal["fewer_rows", "unpruned_trees", "with_history"]  # See `fitting.refits`.
 
 
@@ -18,11 +28,13 @@ class View(Settings):
 
     show: ClassVar[str]
     heading: ClassVar[str]
+    part: ClassVar[str] = "appendix"
     needs: ClassVar[Need] = "predictions"
     refits: ClassVar[RefitKind | None] = None
 
     title: str | None = setting(None, 'The heading. `""` gives none, the default in a lesson.')
     caption: str | None = setting(None, "Replaces the caption of the first figure or table.")
+    alt: str | None = setting(None, "Replaces the alt text of the first figure.")
     label: str | None = setting(
         None, "Names the first figure or table, for `@fig-LABEL` or `@tbl-LABEL`.",
         pattern=r"^[A-Za-z][A-Za-z0-9_-]*$",
@@ -67,6 +79,7 @@ class Summary(View):
 
     show = "summary"
     heading = "Verdict"
+    part = "verdict"
 
 
 class Comparison(OfModels):
@@ -74,6 +87,7 @@ class Comparison(OfModels):
 
     show = "comparison"
     heading = "Is the difference real?"
+    part = "choice"
 
 
 class Scores(OfModels):
@@ -81,6 +95,7 @@ class Scores(OfModels):
 
     show = "scores"
     heading = "Scores"
+    part = "quality"
     metrics: list[str] | None = setting(None, "The metrics to list.", min_length=1)
 
 
@@ -104,6 +119,7 @@ class Confusion(OfModels):
 
     show = "confusion"
     heading = "Confusion matrices"
+    part = "quality"
 
 
 class ClassScores(OfModels):
@@ -118,6 +134,7 @@ class Threshold(OfModels):
 
     show = "threshold"
     heading = "Moving the threshold"
+    part = "quality"
 
 
 class Roc(OfModels):
@@ -125,6 +142,7 @@ class Roc(OfModels):
 
     show = "roc"
     heading = "ROC curves"
+    part = "quality"
 
 
 class PrecisionRecall(OfModels):
@@ -139,6 +157,7 @@ class Calibration(OfModels):
 
     show = "calibration"
     heading = "Calibration"
+    part = "quality"
     bins: int | None = setting(
         None, "Bins of about equally many rows. Default: 5 or 10.", ge=2, le=50
     )
@@ -149,6 +168,7 @@ class Gains(OfModels):
 
     show = "gains"
     heading = "Gains and lift"
+    part = "quality"
 
 
 class NetBenefit(OfModels):
@@ -156,6 +176,7 @@ class NetBenefit(OfModels):
 
     show = "net_benefit"
     heading = "Net benefit"
+    part = "quality"
 
 
 class Worth(OfModels):
@@ -163,6 +184,7 @@ class Worth(OfModels):
 
     show = "worth"
     heading = "What is it worth?"
+    part = "quality"
 
 
 class Boundary(Map):
@@ -170,6 +192,7 @@ class Boundary(Map):
 
     show = "boundary"
     heading = "Decision boundaries"
+    part = "drivers"
     needs = "fits"
 
 
@@ -178,6 +201,7 @@ class Probability(Map):
 
     show = "probability"
     heading = "Predicted probabilities"
+    part = "drivers"
     needs = "fits"
 
 
@@ -186,6 +210,7 @@ class Importance(OfModels):
 
     show = "importance"
     heading = "Variable importance"
+    part = "drivers"
     needs = "fits"
     measures: Literal["all", "permutation", "forest"] = setting("all", "Which to show.")
     repeats: int = setting(10, "Shuffles of each column.", ge=2, le=50)
@@ -197,6 +222,7 @@ class Coefficients(OfModels):
 
     show = "coefficients"
     heading = "Coefficients"
+    part = "drivers"
     needs = "fits"
 
 
@@ -205,6 +231,7 @@ class Deviance(OfModels):
 
     show = "deviance"
     heading = "Analysis of deviance"
+    part = "drivers"
     needs = "fits"
     drop_one: bool = setting(False, "Add R's drop1 table with its AICs, however long it takes.")
 
@@ -214,6 +241,7 @@ class Disagreement(OfModels):
 
     show = "disagreement"
     heading = "Disagreements and mistakes"
+    part = "mistakes"
     top: int = setting(6, "The most mistakes listed.", ge=1, le=200)
 
 
@@ -222,6 +250,7 @@ class Effects(OfModels):
 
     show = "effects"
     heading = "Effects"
+    part = "drivers"
     needs = "fits"
     features: list[str] | None = setting(None, "Default: the four most telling.", min_length=1)
 
@@ -243,6 +272,7 @@ class Subgroups(OfModels):
 
     show = "subgroups"
     heading = "Subgroups"
+    part = "mistakes"
     by: str = setting(..., "Any column. Over 30 different numbers are cut into quarters.")
 
 
@@ -251,6 +281,7 @@ class Periods(OfModels):
 
     show = "periods"
     heading = "Period by period"
+    part = "quality"
 
 
 class Drift(View):
@@ -258,6 +289,7 @@ class Drift(View):
 
     show = "drift"
     heading = "Shifts in the features"
+    part = "mistakes"
     needs = "features"
     top: int = setting(10, "The most features drawn.", ge=1, le=50)
 
@@ -266,7 +298,8 @@ class Data(View):
     """Class balance, and what happened to every row and column."""
 
     show = "data"
-    heading = "The data"
+    heading = "Rows and columns"
+    part = "data"
 
 
 class Scatter(Plane):

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
-from fitbook.charts.panel import Axis, panel
+from fitbook.charts.panel import Axis, panel, panel_figure
 from fitbook.dataset.records import Dataset
+from fitbook.document import Block, Text
 from fitbook.evaluate.privacy import common_values, round_steps
 from fitbook.explain.maps import Plane
 from fitbook.findings import Findings
@@ -68,7 +68,7 @@ def binned_figure(study: Findings, plane: Plane, rows: Array, subject: str) -> B
         )
     keys = [legend(class_entries(data.target_label, data.class_names))]
     alt = f"Counts of each class by {titles}."
-    return Figure("scatter", [panel(layers, x, y, size)], table, sentences(parts), alt, keys)
+    return panel_figure("scatter", [panel(layers, x, y, size)], table, sentences(parts), alt, keys)
 
 
 def _bins(data: Dataset, index: int, rows: Array, wanted: int) -> Bins:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.blocks import Block, Figure
 from fitbook.charts import maps
 from fitbook.charts.legends import Entry, class_entries, legend
-from fitbook.charts.panel import panel
+from fitbook.charts.panel import panel, panel_figure
+from fitbook.document import Block
 from fitbook.explain.maps import borders, choose_plane, surface
 from fitbook.findings import Findings
 from fitbook.spec.views import Boundary
@@ -60,4 +60,4 @@ def show(study: Findings, view: Boundary) -> Iterator[Block]:
     )
     keys = [legend(entries)]
     alt = f"Decision regions of each model over {x.title} and {y.title}."
-    yield Figure("boundary", panels, by_model(tables), caption, alt, keys)
+    yield panel_figure("boundary", panels, by_model(tables), caption, alt, keys)

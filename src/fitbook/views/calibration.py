@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table, Text
 from fitbook.charts.lines import calibration_axis, calibration_panel
-from fitbook.charts.theme import panel_width
+from fitbook.charts.old_theme import panel_width
+from fitbook.charts.panel import panel_figure
+from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.calibration import calibration_bins, calibration_scores
 from fitbook.findings import Findings
 from fitbook.scoring.calibration import MEASURES, NEAR_CERTAIN
@@ -116,4 +117,6 @@ def _figure(study: Findings, names: list[str], bins: int | None) -> Figure:
         caption.append(f"A square-root scale spreads the small probabilities of {listing(rooted)}.")
     if study.shown_part == "folds":
         caption.append("The Brier score is the mean over all the folds.")
-    return Figure("calibration", panels, data, sentences(caption), "Calibration of each model.")
+    return panel_figure(
+        "calibration", panels, data, sentences(caption), "Calibration of each model."
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fitbook.blocks import Block, Table, Text
+from fitbook.document import Block, Table, Text
 from fitbook.evaluate.characteristics import characteristics
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from fitbook.blocks import Block, Table
+from fitbook.document import Block, Table
 from fitbook.findings import Findings
 from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import class_figures, confusions, score

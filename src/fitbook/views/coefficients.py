@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Table, Text
+from fitbook.document import Block, Table, Text
 from fitbook.explain.coefficients import Coefficient, Summary, coefficient_records, tabled_fit
 from fitbook.explain.names import reference_levels
 from fitbook.explain.notes import estimator_notes, gap_sentence

@@ -7,9 +7,11 @@ from typing import TypeVar
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Text
+from fitbook.charts.look import Look
 from fitbook.charts.panel import Axis
+from fitbook.charts.theme import MODEL_COLOURS
 from fitbook.dataset.records import Feature
+from fitbook.document import Block, Figure, Swatch, Table, Text
 from fitbook.evaluate.study import Part
 from fitbook.findings import Findings
 from fitbook.spec.views import OfModels, View
@@ -17,6 +19,8 @@ from fitbook.words import count, listing, significant, when
 
 Row = TypeVar("Row")
 MOST_TABLE_ROWS = 40
+# Tables in which a cell may read like a model's label, and be a feature or a class.
+NOT_OF_MODELS = ("classes", "columns", "characteristics", "coefficients", "deviance", "drop-one")
 
 
 def blocks_of(study: Findings, view: View) -> list[Block]:
@@ -30,11 +34,39 @@ def blocks_of(study: Findings, view: View) -> list[Block]:
             f"This view needs the model itself, and has only predictions for {listing(unfitted)}."
         )
         blocks.append(Text(said, "note"))
+    blocks = [_with_swatches(study, block) for block in blocks]
     match blocks:
         case [*rest, Figure() as figure, Text(style="note") as note]:
             # In the caption, a closing note cannot be stranded on the next page.
             return [*rest, replace(figure, caption=sentences(figure.caption, note.text))]
     return blocks
+
+
+def look_of(study: Findings) -> Look:
+    """Models take their colours in the spec's order. If there are too many, the best get them."""
+    rivals = [name for name in study.rivals if name != study.baseline]
+    recommended = study.verdict and study.verdict.recommended
+    ranked = [recommended, study.spec.compare.reference, *study.standings.scores, *rivals]
+    coloured = [name for name in dict.fromkeys(ranked) if name in rivals][: len(MODEL_COLOURS)]
+    return Look(
+        models=tuple(study.label(name) for name in rivals if name in coloured),
+        classes=study.data.class_names,
+        target=study.data.target_label,
+        recommended=study.label(recommended) if recommended else None,
+    )
+
+
+def labelled(study: Findings, table: pd.DataFrame) -> pd.DataFrame:
+    """A table for a chart, whose column `model` has labels in place of names."""
+    return table.assign(model=table.model.map({n: study.label(n) for n in study.predictions}))
+
+
+def _with_swatches(study: Findings, block: Block) -> Block:
+    """A table of models gives each its colour."""
+    if not isinstance(block, Table) or block.name in NOT_OF_MODELS:
+        return block
+    look, labels = look_of(study), map(study.label, study.predictions)
+    return replace(block, swatches={each: Swatch(each, look.colour_of(each)) for each in labels})
 
 
 def chosen(study: Findings, view: View) -> list[str]:

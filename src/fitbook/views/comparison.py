@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table, Text
-from fitbook.charts.panel import Axis
+from fitbook.charts.panel import Axis, panel_figure
 from fitbook.charts.rows import dots
+from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.comparison import METHODS
 from fitbook.evaluate.verdict import Verdict
 from fitbook.findings import Findings
@@ -115,7 +115,7 @@ def _against(
         else "",
     )
     alt = f"Differences in {table.metric.phrase} between each model and {label}."
-    return Figure("comparison", [chart], data, caption, alt)
+    return panel_figure("comparison", [chart], data, caption, alt)
 
 
 def _pairs(study: Findings, verdict: Verdict, names: list[str]) -> Table:

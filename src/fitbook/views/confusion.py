@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure
 from fitbook.charts.heatmap import confusion_heatmap
+from fitbook.charts.panel import panel_figure
+from fitbook.document import Block
 from fitbook.findings import Findings
 from fitbook.scoring.metrics import confusions
 from fitbook.scoring.thresholds import classes_at
@@ -40,7 +41,7 @@ def show(study: Findings, view: Confusion) -> Iterator[Block]:
         _rule(study, counts),
     )
     data = by_model({name: cells.assign(rows=each.ravel()) for name, each in counts.items()})
-    yield Figure("confusion", panels, data, caption, "A confusion matrix for each model.")
+    yield panel_figure("confusion", panels, data, caption, "A confusion matrix for each model.")
 
 
 def _subtitle(study: Findings, name: str, counts: Array) -> str:

@@ -6,10 +6,10 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Bullets, Table, Text
 from fitbook.dataset import sheet
 from fitbook.dataset.features import PREDICTS
 from fitbook.dataset.records import ColumnAccount
+from fitbook.document import Block, Bullets, Table, Text
 from fitbook.evaluate.characteristics import row_flow
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.evaluate.privacy import common_levels

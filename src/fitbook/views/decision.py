@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.blocks import Text
+from fitbook.document import Text
 from fitbook.evaluate.gains import TopRows, at_capacity
 from fitbook.evaluate.verdict import SignOff, Verdict
 from fitbook.evaluate.worth import total_costs

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table
+from fitbook.charts.panel import panel_figure
 from fitbook.charts.rows import bars
+from fitbook.document import Block, Figure, Table
 from fitbook.explain.coefficients import tabled_fit
 from fitbook.explain.deviance import DevianceStep, deviance_steps
 from fitbook.explain.notes import gap_sentence
@@ -104,7 +105,7 @@ def _figure(steps: list[DevianceStep], dropped: list[DevianceStep], fitted: str)
         f"The {MOST_BARS} largest are shown." if len(steps) > MOST_BARS else "",
     )
     data = pd.DataFrame(map(vars, steps))[["term", "deviance", "p"]]
-    return Figure("deviance", [chart], data, caption, "The drop in deviance from each term.")
+    return panel_figure("deviance", [chart], data, caption, "The drop in deviance from each term.")
 
 
 def _needed_terms(dropped: list[DevianceStep]) -> str:

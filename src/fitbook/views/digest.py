@@ -1,6 +1,6 @@
 """summary.md: the verdict and a leaderboard, short enough for a pull request."""
 
-from fitbook.blocks import Bullets, Text
+from fitbook.document import Bullets, Text
 from fitbook.findings import Findings
 from fitbook.spec.views import Summary
 from fitbook.views.comparison import leaderboard

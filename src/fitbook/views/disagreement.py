@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Table, Text
+from fitbook.document import Block, Table, Text
 from fitbook.evaluate.rows import row_names
 from fitbook.findings import Findings
 from fitbook.spec.views import Disagreement

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Text
+from fitbook.charts.panel import panel_figure
 from fitbook.charts.rows import limited_bars
+from fitbook.document import Block, Text
 from fitbook.evaluate.drift import clock_features, feature_shifts
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
@@ -38,7 +39,7 @@ def show(study: Findings, view: Drift) -> Iterator[Block]:
             caption.append(f"The CSV file has all {len(table):,} features.")
         chart = limited_bars(list(top.label), top["shift"], top.chance, "Shift", 320)
         alt = "Each feature's shift, against the most that chance would give."
-        yield Figure("drift", [chart], table.drop(columns="label"), sentences(caption), alt)
+        yield panel_figure("drift", [chart], table.drop(columns="label"), sentences(caption), alt)
     if clocks:
         names = listing(data.features[index].label for index in clocks)
         yield Text(f"Features that move with time itself are left out: {names}.", "note")

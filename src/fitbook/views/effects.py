@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves
-from fitbook.charts.panel import Axis, panel, share_axis
-from fitbook.charts.theme import INK, colour, panel_width, shape
+from fitbook.charts.old_theme import INK, colour, panel_width, shape
+from fitbook.charts.panel import Axis, panel, panel_figure, share_axis
+from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.association import most_telling
 from fitbook.explain.effects import effect_rows, effect_values, partial_dependence
 from fitbook.findings import Findings
@@ -66,7 +66,7 @@ def _figure(study: Findings, names: list[str], index: int) -> Figure:
     if data.positive is None:
         keys.append(legend(class_entries(data.target_label, data.class_names)))
     caption, alt = _caption(study, names, feature.label), f"The effect of {feature.label}."
-    return Figure("effects", panels, pd.concat(tables), caption, alt, keys)
+    return panel_figure("effects", panels, pd.concat(tables), caption, alt, keys)
 
 
 def _axis(study: Findings, name: str, means: Array) -> Axis:

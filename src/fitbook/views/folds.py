@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Text
+from fitbook.charts.panel import panel_figure
 from fitbook.charts.rows import paired_rows
+from fitbook.document import Block, Text
 from fitbook.evaluate.privacy import hides_folds
 from fitbook.evaluate.scores import fold_scores
 from fitbook.findings import Findings
@@ -35,7 +36,7 @@ def show(study: Findings, view: Folds) -> Iterator[Block]:
     if names:
         scores = np.array([found[name] for name in names])
         folds = np.arange(scores.shape[1]) + 1
-        yield Figure(
+        yield panel_figure(
             "folds",
             [paired_rows([study.label(name) for name in names], scores, metric.label)],
             by_model({n: pd.DataFrame({"fold": folds, metric.name: found[n]}) for n in names}),

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table, Text
 from fitbook.charts.lines import Series, curves, guide
-from fitbook.charts.panel import Axis, Panel, panel
-from fitbook.charts.theme import panel_width
+from fitbook.charts.old_theme import panel_width
+from fitbook.charts.panel import Axis, Panel, panel, panel_figure
+from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.curves import classes_drawn
 from fitbook.evaluate.gains import DECILES, gains_table
 from fitbook.evaluate.privacy import coarsely_ranked
@@ -59,7 +59,9 @@ def _figure(study: Findings, tables: dict[str, pd.DataFrame]) -> Figure:
             f" As this report is private, scores are tied in runs of at least {LEAST_PRIVATE_ROWS} "
             "rows."
         )
-    return Figure("gains", panels, by_model(tables), caption, "Cumulative gains of each model.")
+    return panel_figure(
+        "gains", panels, by_model(tables), caption, "Cumulative gains of each model."
+    )
 
 
 def _panel(table: pd.DataFrame, size: int, title: str) -> Panel:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Text
-from fitbook.charts.panel import Axis, Panel
+from fitbook.charts.old_theme import panel_width, text_width
+from fitbook.charts.panel import Axis, Panel, panel_figure
 from fitbook.charts.rows import dots
-from fitbook.charts.theme import panel_width, text_width
+from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.scores import common_metric
 from fitbook.explain import importance
 from fitbook.explain.forest import forest_importance
@@ -54,7 +54,7 @@ def show(study: Findings, view: Importance) -> Iterator[Block]:
             _cut(study, view),
         )
         data = by_model(tables).rename(columns={"model": "measure"})
-        yield Figure(
+        yield panel_figure(
             "forest-importance", panels, data, caption, "The forest's importance measures."
         )
     if view.measures == "forest" and not forests:
@@ -84,7 +84,9 @@ def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
         f"{units}. Features that carry the same information can each look unimportant.",
         _cut(study, view),
     )
-    return Figure("importance", panels, data, caption, "Permutation importance in each model.")
+    return panel_figure(
+        "importance", panels, data, caption, "Permutation importance in each model."
+    )
 
 
 def _finding(study: Findings, models: list[importance.Losses]) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import legend
 from fitbook.charts.lines import Series, curves
-from fitbook.charts.panel import Axis, panel
-from fitbook.charts.theme import GREY, panel_width
+from fitbook.charts.old_theme import GREY, panel_width
+from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.document import Block
 from fitbook.evaluate.scores import common_metric
 from fitbook.explain.learning import learning_curve
 from fitbook.findings import Findings
@@ -42,4 +42,6 @@ def show(study: Findings, view: LearningCurve) -> Iterator[Block]:
             f"and the final fit has {len(study.runs[names[0]].final.train):,}."
         )
     keys = [legend([each.entry for each in series])]
-    yield Figure("learning-curve", panels, data, caption, "Each model's learning curve.", keys)
+    yield panel_figure(
+        "learning-curve", panels, data, caption, "Each model's learning curve.", keys
+    )

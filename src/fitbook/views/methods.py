@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.blocks import Block, Bullets, Text
+from fitbook.document import Block, Bullets, Text
 from fitbook.evaluate.comparison import METHODS
 from fitbook.findings import Findings
 from fitbook.spec.models import has_threshold

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import Entry, legend
-from fitbook.charts.panel import Axis, Panel, panel, paths
-from fitbook.charts.theme import DASHES, GREY, INK, panel_width
+from fitbook.charts.old_theme import DASHES, GREY, INK, panel_width
+from fitbook.charts.panel import Axis, Panel, panel, panel_figure, paths
+from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.curves import classes_drawn
 from fitbook.evaluate.net_benefit import net_benefit_curve, threshold_grid, treat_all
 from fitbook.evaluate.privacy import coarse_thresholds
@@ -65,7 +65,7 @@ def _figure(study: Findings, names: list[str], prevalence: float) -> Figure:
         )
     keys = [legend([Entry(*line) for line in LINES])]
     alt = "Net benefit of each model by threshold."
-    return Figure("net-benefit", panels, by_model(tables), caption, alt, keys)
+    return panel_figure("net-benefit", panels, by_model(tables), caption, alt, keys)
 
 
 def _curve(study: Findings, name: str, thresholds: Array) -> pd.DataFrame:

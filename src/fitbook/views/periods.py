@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import Entry, legend
-from fitbook.charts.panel import Axis, Panel
+from fitbook.charts.old_theme import GREY, INK, panel_width
+from fitbook.charts.panel import Axis, Panel, panel_figure
 from fitbook.charts.periods import period_panel
-from fitbook.charts.theme import GREY, INK, panel_width
+from fitbook.document import Block, Text
 from fitbook.evaluate.periods import period_scores, period_shares
 from fitbook.evaluate.scores import common_metric
 from fitbook.findings import Findings
@@ -62,7 +62,7 @@ def show(study: Findings, view: Periods) -> Iterator[Block]:
         caption.append("A period with no dot has an undefined score.")
     if study.spec.private:
         caption.append("Periods with few rows are left out, as this report is private.")
-    yield Figure(
+    yield panel_figure(
         "periods",
         panels([(study.label(name), tables[name]) for name in names], "score", metric.label),
         scores,
@@ -70,7 +70,7 @@ def show(study: Findings, view: Periods) -> Iterator[Block]:
         f"Each model's {metric.phrase} in each period.",
         keys,
     )
-    yield Figure(
+    yield panel_figure(
         "prevalence",
         panels(list(by_class.items()), "share", "Share of rows"),
         shares,

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
+from fitbook.charts.old_theme import panel_width
 from fitbook.charts.panel import Axis
-from fitbook.charts.theme import panel_width
 from fitbook.dataset.resamples import stratified_sample
 from fitbook.evaluate.study import Part
 from fitbook.explain.maps import Plane, positions

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Table, Text
+from fitbook.document import Block, Table, Text
 from fitbook.explain.maps import typical_row
 from fitbook.findings import Findings
 from fitbook.spec.views import Prediction

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.blocks import Block, Figure
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend, ramp
-from fitbook.charts.panel import Panel, panel
-from fitbook.charts.theme import GREY, INK, tint
+from fitbook.charts.old_theme import GREY, INK, tint
+from fitbook.charts.panel import Panel, panel, panel_figure
+from fitbook.document import Block, Figure
 from fitbook.explain.maps import borders, choose_plane, surface
 from fitbook.findings import Findings
 from fitbook.spec.views import Probability
@@ -72,7 +72,7 @@ def _figure(study: Findings, view: Probability, names: list[str]) -> Figure:
         shared.describe_slice(study, plane, names),
     )
     alt = f"Predicted probabilities of each model over {x.title} and {y.title}."
-    return Figure("probability", panels, by_model(tables), caption, alt, _legends(study))
+    return panel_figure("probability", panels, by_model(tables), caption, alt, _legends(study))
 
 
 def _legends(study: Findings) -> list[Panel]:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from fitbook.blocks import Block, Table, Text
+from fitbook.document import Block, Table, Text
 from fitbook.findings import Findings
 from fitbook.spec.models import has_threshold
 from fitbook.spec.source import toml_value

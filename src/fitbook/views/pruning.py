@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import Entry, legend
 from fitbook.charts.lines import Series, curves, ringed
-from fitbook.charts.panel import Axis, panel
-from fitbook.charts.theme import GREY
+from fitbook.charts.old_theme import GREY
+from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.document import Block
 from fitbook.explain.pruning import pruning_path
 from fitbook.findings import Findings
 from fitbook.spec.models import ErrorTree
@@ -60,5 +60,7 @@ def show(study: Findings, view: Pruning) -> Iterator[Block]:
             f"tree drawn has {count(best.leaves, 'leaf', 'leaves')}."
         )
         keys = [legend([*(each.entry for each in errors), Entry("Cheapest", shape="ring")])]
-        yield Figure("pruning", panels, table, caption, "Error and cost against leaves.", keys)
+        yield panel_figure(
+            "pruning", panels, table, caption, "Error and cost against leaves.", keys
+        )
     yield from lacking

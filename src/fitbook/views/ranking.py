@@ -5,11 +5,11 @@ from collections.abc import Callable
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves, ringed
-from fitbook.charts.panel import Layer, marks, panel, share_axis
-from fitbook.charts.theme import INK, colour, panel_width, shape
+from fitbook.charts.old_theme import INK, colour, panel_width, shape
+from fitbook.charts.panel import Layer, marks, panel, panel_figure, share_axis
+from fitbook.document import Block, Text
 from fitbook.evaluate.curves import classes_drawn
 from fitbook.evaluate.privacy import coarsely_ranked
 from fitbook.evaluate.scores import Scores
@@ -85,7 +85,7 @@ def ranking_figure(
         (note.text for note in lacking if isinstance(note, Text)),
     )
     keys = [] if two else [legend(class_entries(study.data.target_label, classes))]
-    return Figure(
+    return panel_figure(
         view.show.replace("_", "-"),
         panels,
         pd.concat(tables),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fitbook.blocks import Block
 from fitbook.charts.lines import guide
+from fitbook.document import Block
 from fitbook.evaluate.curves import roc_curve
 from fitbook.evaluate.scores import Scores
 from fitbook.findings import Findings

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
-from fitbook.charts.panel import panel
+from fitbook.charts.panel import panel, panel_figure
 from fitbook.dataset.resamples import stratified_sample
+from fitbook.document import Block, Text
 from fitbook.explain.maps import (
     Plane,
     chance_of_dividing,
@@ -62,7 +62,7 @@ def show(study: Findings, view: Scatter) -> Iterator[Block]:
     table["truth"] = np.array(data.class_names)[truth]
     keys = [legend(class_entries(data.target_label, data.class_names))]
     alt = f"A scatter plot of {y.title} against {x.title}, by class."
-    yield Figure("scatter", [panel(layers, x, y, SIZE)], table, caption, alt, keys)
+    yield panel_figure("scatter", [panel(layers, x, y, SIZE)], table, caption, alt, keys)
 
 
 def _gap(

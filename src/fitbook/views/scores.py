@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Table
+from fitbook.document import Block, Table
 from fitbook.evaluate.scores import Scores as ScoresByMetric
 from fitbook.evaluate.study import Part
 from fitbook.explain.notes import SHRUNK

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table
 from fitbook.charts.lines import Series, curves, guide
-from fitbook.charts.panel import Axis, panel
+from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.document import Block, Table
 from fitbook.findings import Findings
 from fitbook.spec.views import Sigmoid
 from fitbook.words import fixed
@@ -21,7 +21,7 @@ def show(study: Findings, view: Sigmoid) -> Iterator[Block]:
         *curves([Series("Probability", z, data.probability)]),
     ]
     y = Axis("Probability", (0, 1), ticks=(0, 0.25, 0.5, 0.75, 1), grid=True)
-    yield Figure(
+    yield panel_figure(
         "sigmoid",
         [panel(layers, Axis("Log odds, z", (-6, 6)), y, (320, 150))],
         data,

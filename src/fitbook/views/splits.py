@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table
+from fitbook.charts.panel import panel_figure
 from fitbook.charts.rows import bars
+from fitbook.document import Block, Table
 from fitbook.explain.splits import first_splits
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
@@ -21,7 +22,7 @@ def show(study: Findings, view: Splits) -> Iterator[Block]:
     before = unsplit / len(data.train)
     top, rows_used = table[:15], count(len(data.train), "training row")
     if len(top):
-        yield Figure(
+        yield panel_figure(
             "splits",
             [
                 bars(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from fitbook.blocks import Block, Figure, Text
-from fitbook.charts.panel import Axis
+from fitbook.charts.old_theme import panel_width
+from fitbook.charts.panel import Axis, panel_figure
 from fitbook.charts.rows import dots
-from fitbook.charts.theme import panel_width
+from fitbook.document import Block, Text
 from fitbook.evaluate.scores import common_metric
 from fitbook.evaluate.subgroups import subgroup_scores
 from fitbook.findings import Findings
@@ -47,4 +47,4 @@ def show(study: Findings, view: Subgroups) -> Iterator[Block]:
         else "",
         when(data.score.isna().any(), "A row with no dot has an undefined score."),
     )
-    yield Figure("subgroups", panels, data, caption, f"{metric.label} by {column.name}.")
+    yield panel_figure("subgroups", panels, data, caption, f"{metric.label} by {column.name}.")

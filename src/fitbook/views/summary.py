@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.blocks import Block, Bullets, Text
+from fitbook.document import Block, Bullets, Text
 from fitbook.evaluate.comparison import Standings
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.findings import Findings

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts.legends import legend
 from fitbook.charts.lines import threshold_panel, threshold_series
-from fitbook.charts.theme import panel_width
+from fitbook.charts.old_theme import panel_width
+from fitbook.charts.panel import panel_figure
+from fitbook.document import Block, Text
 from fitbook.evaluate.curves import threshold_curve
 from fitbook.evaluate.privacy import coarse_thresholds
 from fitbook.findings import Findings
@@ -63,5 +64,7 @@ def show(study: Findings, view: Threshold) -> Iterator[Block]:
             spacing,
         )
         keys = [legend([each.entry for each in threshold_series(data)])]
-        yield Figure("threshold", panels, data, caption, "Precision and recall by threshold.", keys)
+        yield panel_figure(
+            "threshold", panels, data, caption, "Precision and recall by threshold.", keys
+        )
     yield from lacking

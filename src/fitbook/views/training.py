@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Text
 from fitbook.charts import maps
 from fitbook.charts.legends import class_entries, legend
 from fitbook.charts.lines import Series, curves
-from fitbook.charts.panel import Axis, panel
-from fitbook.charts.theme import GREY, panel_width
+from fitbook.charts.old_theme import GREY, panel_width
+from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.document import Block, Figure, Text
 from fitbook.explain.learning import errors_by_step, staged_scores
 from fitbook.explain.maps import borders, choose_plane, grid_rows
 from fitbook.findings import Findings
@@ -75,7 +75,7 @@ def _errors(study: Findings, found: dict[str, Fitted], tables: dict[str, pd.Data
         f"The share of its own training rows{also} that the model gets wrong after each {steps}."
     )
     keys = [legend([each.entry for each in series])]
-    return Figure("training", panels, data, caption, f"Errors after each {steps}.", keys)
+    return panel_figure("training", panels, data, caption, f"Errors after each {steps}.", keys)
 
 
 def _lines(
@@ -108,7 +108,7 @@ def _lines(
         shared.describe_slice(study, plane, [name]),
     )
     keys = [legend(class_entries(data.target_label, data.class_names))]
-    return Figure(
+    return panel_figure(
         "epochs",
         panels,
         errors[errors.step.isin(epochs)],

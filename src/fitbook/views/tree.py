@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fitbook.blocks import Block, Figure
 from fitbook.charts.diagram import tree_diagram
+from fitbook.charts.panel import panel_figure
+from fitbook.document import Block
 from fitbook.explain.trees import Node, tree_of
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
@@ -53,7 +54,7 @@ def show(study: Findings, view: TreeDiagram) -> Iterator[Block]:
             when(getattr(final.settings, "class_weight", None), "Shares use the class weights."),
             _omissions(int(nodes.is_leaf.sum()), leaves, least),
         )
-        yield Figure(
+        yield panel_figure(
             "tree",
             [tree_diagram(nodes, details, list(said))],
             nodes,

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import known_mean
-from fitbook.blocks import Block, Figure
 from fitbook.charts.legends import Entry, legend
 from fitbook.charts.lines import Series, curves, ringed
-from fitbook.charts.panel import Axis, panel
-from fitbook.charts.theme import GREY, panel_width
+from fitbook.charts.old_theme import GREY, panel_width
+from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.document import Block
 from fitbook.findings import Findings
 from fitbook.fitting.tuning import Trial
 from fitbook.scoring.paired import corrected_t
@@ -55,7 +55,9 @@ def show(study: Findings, view: Tuning) -> Iterator[Block]:
             ),
         )
         keys = [legend([*(each.entry for each in series), Entry("Chosen", shape="ring")])]
-        yield Figure("tuning", panels, data, caption, "Scores along each tuned setting.", keys)
+        yield panel_figure(
+            "tuning", panels, data, caption, "Scores along each tuned setting.", keys
+        )
     yield from lacking
 
 

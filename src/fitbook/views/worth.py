@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.blocks import Block, Figure, Table, Text
-from fitbook.charts.panel import Axis
+from fitbook.charts.panel import Axis, panel_figure
 from fitbook.charts.rows import dots
+from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.gains import at_capacity
 from fitbook.evaluate.worth import Total, Totals, total_costs
 from fitbook.findings import Findings
@@ -98,7 +98,7 @@ def _savings(study: Findings, totals: Totals) -> Figure:
         f"What each model saves on {rows_phrase(study)}, with its 95% interval. A model is shown "
         "to pay when its whole interval is above zero."
     )
-    return Figure("saving", [chart], data, caption, "The saving of each model.")
+    return panel_figure("saving", [chart], data, caption, "The saving of each model.")
 
 
 def _capacity(study: Findings, names: list[str], capacity: int) -> Block:

@@ -8,21 +8,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from fitbook.blocks import (
+from fitbook.document import (
     Block,
     Bullets,
     Edge,
     Figure,
     Heading,
     Margin,
-    Picture,
     Prose,
     Table,
     Text,
 )
 from fitbook.publish import escape, markup
 from fitbook.publish.assets import theme_text
-from fitbook.publish.painter import finished
+from fitbook.publish.painter import Painter, Picture, finished
 from fitbook.spec.schema import Spec
 from fitbook.words import when
 
@@ -106,16 +105,18 @@ def table_files(blocks: Sequence[Block]) -> dict[str, bytes]:
 
 
 def write_document(
-    front: Front, blocks: Sequence[Block], images: dict[str, bytes], is_key: bool
+    front: Front, blocks: Sequence[Block], images: dict[str, bytes], is_key: bool, painter: Painter
 ) -> Document:
     body, margin, drawings = [front.title_block], 0, dict[str, Any]()
     for block, name in zip(blocks, name_blocks(blocks), strict=True):
         margin = block.width if isinstance(block, Margin) else margin
-        body.append(textwrap.indent(_block(block, name, drawings, is_key), " " * margin))
+        body.append(textwrap.indent(_block(block, name, drawings, is_key, painter), " " * margin))
     return Document(front, "\n\n".join(body), drawings, images)
 
 
-def _block(block: Block, name: str, drawings: dict[str, Any], is_key: bool) -> str:
+def _block(
+    block: Block, name: str, drawings: dict[str, Any], is_key: bool, painter: Painter
+) -> str:
     def images(pictures: Sequence[Any], part: str) -> list[str]:
         paths = [f"figures/{name}.{part}{n}.svg" for n in range(1, len(pictures) + 1)]
         drawings.update(zip(paths, pictures, strict=True))
@@ -127,7 +128,7 @@ def _block(block: Block, name: str, drawings: dict[str, Any], is_key: bool) -> s
         case Margin():
             return ""
         case Heading():
-            return f"## {escape.markdown(block.text)}"
+            return f"{'#' * block.level} {escape.markdown(block.text)}"
         case Text():
             return escape.markdown(block.text) if block.style == "body" else markup.styled(block)
         case Bullets():
@@ -135,9 +136,7 @@ def _block(block: Block, name: str, drawings: dict[str, Any], is_key: bool) -> s
         case Edge():
             return markup.edge(block, is_key)
         case Figure():
-            content = markup.figure(
-                images(block.panels, ""), images(block.legends, "key"), block.alt
-            )
+            content = markup.figure(images([painter.draw(block.chart)], ""), [], block.alt)
         case Table():
             content = markup.table(block)
     # Outside a span, Quarto cuts a caption short at its first brace.
