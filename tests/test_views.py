@@ -1,5 +1,6 @@
 """Every view, on data of every shape, through the Python interface."""
 
+import json
 import re
 
 import altair as alt
@@ -11,10 +12,12 @@ from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 
 import fitbook
+from fitbook.charts.packing import vega_lite
 from fitbook.document import Bullets, Figure, Table
 from fitbook.explain.maps import Plane, dividing_band
 from fitbook.lesson.explanations import MODELS
 from fitbook.spec.models import KINDS
+from fitbook.spec.source import leaves
 from fitbook.spec.views import VIEWS
 
 MIXED = {
@@ -31,7 +34,6 @@ NO_CHART = (
     "summary",
     "scores",
     "class_scores",
-    "coefficients",
     "disagreement",
     "data",
     "prediction",
@@ -59,12 +61,9 @@ def words_of(block):
     if isinstance(block, Table):
         return [block.caption, *(cell for row in block.rows for cell in row)]
     if isinstance(block, Figure):
-        return [
-            block.caption,
-            *re.findall(
-                r'"(?:tip|text|subtitle)":"(.*?)"', "".join(p.vega_lite() for p in block.panels)
-            ),
-        ]
+        texts = (value for _, value in leaves(json.loads(vega_lite(block.chart))))
+        drawn = [text for text in texts if isinstance(text, str) and not text.startswith("data:")]
+        return [block.caption, block.alt, *drawn]
     return block.items if isinstance(block, Bullets) else [block.text]
 
 
@@ -196,3 +195,14 @@ def test_the_gap_is_where_a_dividing_line_can_lie():
 
 def test_every_kind_has_its_explanation():
     assert MODELS.keys() == KINDS.keys()
+
+
+def test_one_prediction_is_that_rows_line_of_the_predictions(report):
+    want = held_out(report, "logistic").iloc[3]
+    got = report.table("prediction", row=int(want.row)).set_index("model").loc["logistic"]
+    assert (got.predicted, got.p_rooted) == (want.predicted, approx(want.p_rooted))
+    b = report.table("coefficients", models=["logistic"]).set_index("term").estimate
+    given = {"height": 24, "moisture": 38, "noise": 0, "soil": "loam"}
+    log_odds = b["(Intercept)"] + 24 * b.height + 38 * b.moisture + b.soilloam
+    new = report.table("prediction", given=given, models=["logistic"])
+    assert new.p_rooted[0] == approx(1 / (1 + np.exp(-log_odds)))

@@ -39,6 +39,8 @@ CONFIG: dict[str, Any] = {
         "tickColor": "#9aa1a9", "tickSize": 3, "gridColor": "#e9ebee", "labelLimit": 0,
     },
     "axisBand": {"ticks": False, "domain": False, "labelPadding": 6},
+    # Vega hangs a label's further lines below its first. This centres the whole label on its row.
+    "axisYBand": {"labelOffset": {"expr": r"-7 * (length(split(datum.label, '\n')) - 1)"}},
     "legend": {
         "orient": "top", "direction": "horizontal", "titleOrient": "left", "labelLimit": 0,
         "titleLimit": 0, "labelFontSize": FONT_SIZE, "titleFontSize": FONT_SIZE,

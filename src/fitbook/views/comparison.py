@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.charts.panel import Axis, panel_figure
-from fitbook.charts.rows import dots
+from fitbook.charts.leads import leads_chart
 from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.comparison import METHODS
 from fitbook.evaluate.verdict import Verdict
 from fitbook.findings import Findings
 from fitbook.spec.views import Comparison
-from fitbook.views.common import interval_name, sentences, verdict_rows
+from fitbook.views.common import interval_name, labelled, look_of, sentences, verdict_rows
 from fitbook.views.decision import SIGN_OFF_WORDS
 from fitbook.words import NOT_APPLICABLE, decimals, exact_span, fixed, p_value, significant
 
 MOST_PAIRS = 15
+DOT_WORDS = {"better": "clearly better", "worse": "clearly worse", "too_close": "too close to call"}
 PAIR_WORDS = {"better": "A is better", "worse": "B is better", "too_close": "too close to call"}
 
 
@@ -57,11 +57,14 @@ def leaderboard(study: Findings, verdict: Verdict) -> Table:
         data["sign_off"] = data.model.map(found.outcomes)
         for row, name in zip(rows, table.scores, strict=True):
             row.append(SIGN_OFF_WORDS.get(found.outcomes.get(name, ""), NOT_APPLICABLE))
+    direction = "Lower" if metric.sign < 0 else "Higher"
     caption = (
-        f"The models in order of {metric.phrase} on {verdict_rows(study)}. One is ruled out when "
-        f"another clearly beats it. The margin is {significant(verdict.margin, 2)}."
+        f"{metric.label} on {verdict_rows(study)}. {direction} is better. A model is ruled out "
+        "when another clearly beats it."
     )
-    return Table("leaderboard", header, rows, data, caption, words=(0, *range(3, len(header))))
+    strong = frozenset((row, 3) for row, text in enumerate(data.standing) if text == "recommended")
+    words = (0, *range(3, len(header)))
+    return Table("leaderboard", header, rows, data, caption, words, strong=strong)
 
 
 def _bound(verdict: Verdict, name: str) -> str:
@@ -91,31 +94,34 @@ def _against(
         [(name, *table.lead(name, anchor), table.between(name, anchor).verdict) for name in others],
         columns=["model", "lead", "low", "high", "verdict"],
     )
-    x = Axis.around(
-        f"{table.metric.label}: better than {label} by",
-        [-margin, margin, *data.low, *data.high, *data.lead],
-        grid=False,
+    drawn = labelled(study, data).assign(verdict=data.verdict.map(DOT_WORDS))
+    chart = leads_chart(
+        drawn, margin, f"How much better than {label}, in {table.metric.phrase}", look_of(study)
     )
-    chart = dots(
-        [study.label(name) for name in others],
-        data.lead,
-        data.low,
-        data.high,
-        x,
-        380,
-        solid=list(data.verdict != "too_close"),
-        band=(-margin, margin),
+    caption = (
+        f"Each model against {label}, with its {interval_name(study)}. A solid dot is a clear "
+        f"difference. The band is the margin of {significant(margin, 2)}"
     )
-    caption = sentences(
-        f"Each model against {label} on {verdict_rows(study)}, with its {interval_name(study)}. "
-        "A solid dot is a clear difference: its interval misses zero. The band is the margin of "
-        f"{significant(margin, 2)}.",
-        "An interval that stops short of the band's left edge shows a model to be no worse."
-        if is_reference
-        else "",
-    )
+    if is_reference:
+        caption += ": a model is no worse if its line stops short of the band's left edge."
+    else:
+        caption += ", within which a difference does not matter."
     alt = f"Differences in {table.metric.phrase} between each model and {label}."
-    return panel_figure("comparison", [chart], data, caption, alt)
+    return Figure("comparison", chart, data, caption, alt, finding=_finding(study))
+
+
+def _finding(study: Findings) -> str:
+    verdict = study.verdict
+    if verdict is None or verdict.recommended is None:
+        return "No model is shown to beat the baseline."
+    remaining = [name for name in verdict.bounds if name not in verdict.ruled_out]
+    if len(verdict.bounds) == 1:
+        return f"{study.label(verdict.choice)} clearly beats the baseline."
+    if len(remaining) == 1:
+        return f"Every model but {study.label(remaining[0])} is ruled out."
+    if not verdict.ruled_out:
+        return "No model is ruled out."
+    return f"{len(remaining)} of the {len(verdict.bounds)} models could be the best."
 
 
 def _pairs(study: Findings, verdict: Verdict, names: list[str]) -> Table:
@@ -142,4 +148,5 @@ def _pairs(study: Findings, verdict: Verdict, names: list[str]) -> Table:
         "Only the main pairs are shown." if len(shown) < len(pairs) else "",
     )
     header = ["A", "B", "A − B", interval_name(study), "Adjusted p", "Verdict"]
-    return Table("comparison", header, rows, pd.DataFrame(map(vars, pairs)), caption, (0, 1, 5))
+    data = pd.DataFrame(map(vars, pairs))
+    return Table("comparison", header, rows, data, caption, (0, 1, 5), is_detail=True)

@@ -19,6 +19,7 @@ from fitbook.views.common import first_rows, sentences
 from fitbook.words import count, listing, percent, significant, when
 
 MOST_NOTES = 20
+MOST_MAIN_COLUMNS = 15  # A longer table of columns goes to the appendix.
 
 
 def show(study: Findings, view: Data) -> Iterator[Block]:
@@ -68,7 +69,7 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
 def _flow(study: Findings) -> Table:
     table = row_flow(study.data)
     rows = [[step, f"{rows:,}"] for step, rows in table.itertuples(index=False)]
-    return Table("flow", ["Step", "Rows"], rows, table, "The flow of rows.")
+    return Table("flow", ["Step", "Rows"], rows, table, "The flow of rows.", is_detail=True)
 
 
 def _classes(study: Findings) -> Table:
@@ -113,7 +114,15 @@ def _columns(study: Findings) -> Table:
     if not study.spec.fitted_models:
         caption = f"Every column but the target, over the {used}.{rest}"
     header = ["Column", "Use", "Missing", "Distinct", "Values, or why left out"]
-    return Table("columns", header, rows, table, caption, words=(0, 1, 4))
+    return Table(
+        "columns",
+        header,
+        rows,
+        table,
+        caption,
+        words=(0, 1, 4),
+        is_detail=len(rows) > MOST_MAIN_COLUMNS,
+    )
 
 
 def _describe(column: ColumnAccount, private: bool) -> dict[str, object]:

@@ -15,6 +15,8 @@ def summary_markdown(study: Findings) -> str:
     for block in show(study, Summary()):
         if isinstance(block, Text) and block.style == "verdict":
             parts.append(f"**{for_github(block.headline)}** {for_github(block.text)}")
+        elif isinstance(block, Text) and block.style == "body":
+            parts.append(for_github(block.text))
         elif isinstance(block, Bullets):
             parts.append("\n".join(f"- {for_github(item)}" for item in block.items))
     if study.verdict:

@@ -86,7 +86,16 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
             *when(probabilities, ["P(truth)"]),
         ]
         caption += when(len(names) > MOST_MODELS, f" The first {MOST_MODELS} models are shown.")
-        return Table(name, header, rows, found, caption, range(2 + len(shown)), strong=strong)
+        return Table(
+            name,
+            header,
+            rows,
+            found,
+            caption,
+            range(2 + len(shown)),
+            strong=strong,
+            is_detail=name != "mistakes",
+        )
 
     if not wrong.any():
         yield Text(f"There are no mistakes on {rows_phrase(study)}.", "note")

@@ -62,8 +62,19 @@ def show(study: Findings, view: Scores) -> Iterator[Block]:
         for (name, part), scores in found.items()
     )
     caption = sentences(_caption(study, names, metrics, {cell for row in rows for cell in row[1:]}))
-    yield Table("scores", header, rows, data, caption, spans=spans, strong=frozenset(strong))
-    if main != "train" and not view.metrics:
+    has_intervals = main != "train" and not view.metrics and not study.spec.lesson
+    yield Table(
+        "scores",
+        header,
+        rows,
+        data,
+        caption,
+        (0,),
+        spans,
+        frozenset(strong),
+        is_detail=has_intervals,
+    )
+    if has_intervals:
         yield _with_intervals(study, [name for name in names if name != study.baseline] or names)
 
 
@@ -88,8 +99,8 @@ def _with_intervals(study: Findings, names: list[str]) -> Table:
     ]
     where = folds_phrase(study) if part == "folds" else rows_phrase(study)
     caption = sentences(
-        f"The headline scores on {where}, with 95% intervals. PPV and NPV are the shares of "
-        "positive and of negative predictions that are right.",
+        f"Scores on {where}, with 95% intervals. PPV and NPV are the shares of "
+        "positive and negative predictions that are right.",
         positive_phrase(study),
     )
     return Table("score-intervals", ["Model", *titles.values()], rows, data, caption)

@@ -14,6 +14,7 @@ from fitbook.spec.schema import Costs
 from fitbook.spec.views import Summary
 from fitbook.views.common import positive_phrase, sentences, verdict_rows
 from fitbook.views.decision import recommendation, sign_off
+from fitbook.views.performance import performance
 from fitbook.words import count, listing, quoted, significant
 
 
@@ -33,8 +34,10 @@ def show(study: Findings, view: Summary) -> Iterator[Block]:
             yield sign_off(study, verdict, verdict.sign_off)
         yield recommendation(study, verdict)
     if cautions := [note.message for note in study.notes if note.code in CAUTIONS]:
-        yield Bullets(cautions)
-    yield Text(sentences(_setting(study), _caveats(study, study.standings)))
+        yield Bullets(cautions, are_cautions=True)
+    if verdict and verdict.recommended:
+        yield Text(sentences(performance(study, verdict)))
+    yield Text(sentences(_setting(study), _caveats(study, study.standings)), "note")
 
 
 def _setting(study: Findings) -> Iterator[str]:
