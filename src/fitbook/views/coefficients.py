@@ -1,17 +1,27 @@
 """R's summary of a regression, and a perceptron's weights."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fitbook.document import Block, Table, Text
-from fitbook.explain.coefficients import Coefficient, Summary, coefficient_records, tabled_fit
-from fitbook.explain.names import reference_levels
+from fitbook.explain.coefficients import Summary, tabled_fit
+from fitbook.explain.names import INTERCEPT, reference_levels
 from fitbook.explain.notes import estimator_notes, gap_sentence
+from fitbook.explain.odds import coefficient_table, strongest, with_odds_ratios
 from fitbook.findings import Findings
 from fitbook.spec.views import Coefficients
 from fitbook.views.common import MOST_TABLE_ROWS, able, positive_name, sentences
+from fitbook.views.odds_ratios import (
+    WORKING_COLUMNS,
+    coefficients_figure,
+    how_picked,
+    odds_texts,
+    reference_class,
+)
 from fitbook.words import (
     NOT_APPLICABLE,
     count,
@@ -21,74 +31,91 @@ from fitbook.words import (
     p_clause,
     p_value,
     significant,
-    when,
 )
 
 
 def show(study: Findings, view: Coefficients) -> Iterator[Block]:
     names, lacking = able(study, view, study.summaries.get, "coefficients")
+    others = sentences(note.text for note in lacking if isinstance(note, Text))
     for name in names:
-        found, final = study.summaries[name], tabled_fit(study.runs[name])
-        many, tested = study.data.positive is None, found.coefficients[0].std_error is not None
-        header = [
-            *when(many, ["Class"]),
-            "Term",
-            "Weight" if found.scale == "margin" else "Estimate",
-        ]
-        statistic = "z" if found.scale == "log_odds" and study.data.groups is None else "t"
-        header += when(tested, ["Std. error", statistic, "p"])
-        header += when(found.scale == "log_odds", ["Odds ratio"]) + when(tested, ["95% interval"])
-        ordered = sorted(found.coefficients, key=lambda each: each.of_class)
-        rest = ""
-        if len(ordered) > MOST_TABLE_ROWS:
-            strongest = sorted(ordered, key=lambda each: -np.nan_to_num(abs(each.statistic or 0)))
-            kept = {id(each) for each in strongest[: MOST_TABLE_ROWS // 2]}
-            which = "with the smallest p-values" if tested else "that come first"
-            rest = (
-                f"Of {len(ordered):,} rows, the {len(kept)} {which} are shown; the CSV "
-                "file has all."
-            )
-            ordered = [each for each in ordered if id(each) in kept]
-        rows = []
-        for each in ordered:
-            of_class = study.data.class_names[each.of_class]
-            cells = [
-                *when(many, [when(rest or each.term == "(Intercept)", of_class)]),
-                each.label,
-                *_cells(each, found),
-            ]
-            rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
-        data = pd.DataFrame(coefficient_records(study.data, found))
-        caption = sentences(_caption(study, name, found), _fit(found.figures), rest)
-        yield Table("coefficients", header, rows, data, caption, range(1 + many))
-        for note in estimator_notes(study.data, final):
+        run, found = study.runs[name], study.summaries[name]
+        numbers = coefficient_table(study.data, tabled_fit(run), found)
+        gaps = gap_sentence(study.data, run) if _is_tested(found) else ""
+        figure = coefficients_figure(study, name, numbers, gaps)
+        yield replace(_table(study, name, numbers), is_detail=figure is not None, method=others)
+        # A note that followed the figure would join its caption, and be lost with only = "table".
+        for note in estimator_notes(study.data, tabled_fit(run)):
             yield Text(note.message[0].upper() + note.message[1:], "note")
-    yield from lacking
+        if figure:
+            yield figure
+    if not names:
+        yield from lacking
 
 
-def _cells(each: Coefficient, found: Summary) -> list[str]:
+def _is_tested(found: Summary) -> bool:
+    return found.coefficients[0].std_error is not None
+
+
+def _table(study: Findings, name: str, numbers: pd.DataFrame) -> Table:
+    found, is_multiclass = study.summaries[name], study.data.positive is None
+    numbers = numbers.sort_values(
+        "class", key=lambda labels: labels.map(study.data.labels.index), kind="stable"
+    )
+    has_units = False
+    if found.scale == "log_odds":
+        # As in R, a ratio is for a rise of 1, unless 1 is far too little or too much to read.
+        numbers = with_odds_ratios(numbers, numbers.step.mask(numbers.step.between(1, 100), 1))
+        has_units = bool((numbers.unit != 1).any())
+    shown, caption = numbers, [*_caption(study, name, found), _fit(found.figures)]
+    if has_units:
+        caption.append("An odds ratio is for a rise of 1, unless it says otherwise.")
+    if len(numbers) > MOST_TABLE_ROWS:
+        shown = strongest(numbers, MOST_TABLE_ROWS // 2)
+        caption.append(how_picked(found, len(shown), len(numbers)))
+    header, rows = _header(study, found), []
+    for label, each in zip(shown["class"], shown.itertuples(), strict=True):
+        cells = [each.label, *_cells(each, found)]
+        if is_multiclass:
+            is_named = len(shown) < len(numbers) or each.term == INTERCEPT
+            of_class = study.data.class_names[study.data.labels.index(label)]
+            cells.insert(0, of_class if is_named else "")
+        rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
+    data = numbers.drop(columns=WORKING_COLUMNS)
+    words = (0, 1) if is_multiclass else (0,)
+    return Table("coefficients", header, rows, data, sentences(caption), words)
+
+
+def _header(study: Findings, found: Summary) -> list[str]:
+    header = ["Class"] if study.data.positive is None else []
+    header += ["Term", "Weight" if found.scale == "margin" else "Estimate"]
+    if _is_tested(found):
+        statistic = "z" if found.scale == "log_odds" and study.data.groups is None else "t"
+        header += ["Std. error", statistic, "p"]
+    if found.scale == "log_odds":
+        header.append("Odds ratio")
+    if _is_tested(found):
+        header.append("95% interval")
+    return header
+
+
+def _cells(each: Any, found: Summary) -> list[str]:
+    """For a row of the table of numbers, as far as it has any."""
     if each.separated:
         return ["not finite"]
     if np.isnan(each.estimate):
         return ["aliased"]
-    cells, odds = [decimals(each.estimate, 4)], found.scale == "log_odds"
-    if each.std_error is None:
-        return cells + when(odds, [_odds(each.estimate)])
-    if np.isnan(each.std_error):
-        return [*cells, "withheld"]
-    cells += [decimals(each.std_error, 4), fixed(each.statistic, 2), p_value(each.p)]
-    if not odds:
-        return [*cells, f"{decimals(each.low, 4)} to {decimals(each.high, 4)}"]
-    if each.term == "(Intercept)":  # Odds, at values that may be impossible, and not a ratio.
-        return cells
-    return [*cells, _odds(each.estimate), f"{_odds(each.low or 0)} to {_odds(each.high or 0)}"]
-
-
-def _odds(log_odds: float) -> str:
-    if abs(log_odds) > 13.8:
-        return "> 1,000,000" if log_odds > 0 else "< 0.000001"
-    ratio = float(np.exp(log_odds))
-    return decimals(ratio) if ratio < 100 else significant(ratio, 3)
+    cells, has_interval = [decimals(each.estimate, 4)], not np.isnan(each.std_error)
+    if has_interval:
+        cells += [decimals(each.std_error, 4), fixed(each.statistic, 2), p_value(each.p)]
+    elif _is_tested(found):
+        cells += ["withheld", NOT_APPLICABLE, NOT_APPLICABLE]
+    interval = f"{decimals(each.low, 4)} to {decimals(each.high, 4)}"
+    if found.scale == "log_odds":
+        if each.term == INTERCEPT:  # Odds, at values that may be impossible, and not a ratio.
+            return cells
+        ratio, interval = odds_texts(each.odds_ratio, each.odds_ratio_low, each.odds_ratio_high, 3)
+        cells.append(ratio if each.unit == 1 else f"{ratio}\nper {significant(each.unit, 1)}")
+    return [*cells, interval] if has_interval else cells
 
 
 def _caption(study: Findings, name: str, found: Summary) -> Iterator[str]:
@@ -99,8 +126,11 @@ def _caption(study: Findings, name: str, found: Summary) -> Iterator[str]:
     )
     of = "each class" if data.positive is None else positive_name(study)
     if found.scale == "log_odds":
-        against = when(data.positive is None, f" against {data.class_names[final.order.min()]}")
-        yield f"Estimates are log odds of {of}{against}."
+        if data.positive is None:
+            against = data.class_names[reference_class(study, name)]
+            yield f"Estimates are log odds of each class against {against}."
+        else:
+            yield f"Estimates are log odds of {of}."
         if found.figures:
             yield "The intervals are Wald's, for the odds ratios."
         else:
@@ -113,7 +143,7 @@ def _caption(study: Findings, name: str, found: Summary) -> Iterator[str]:
         yield f"It predicts {of} when the weighted sum is above 0."
     if found.scale == "log_odds":
         yield _events(found)
-    if found.coefficients[0].std_error is not None:
+    if _is_tested(found):
         yield gap_sentence(data, study.runs[name])
         if data.groups is not None:
             groups = len(np.unique(data.groups[final.train]))

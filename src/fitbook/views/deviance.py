@@ -5,19 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.charts.panel import panel_figure
-from fitbook.charts.rows import bars
-from fitbook.document import Block, Figure, Table
+from fitbook.charts.bars import bar_chart
+from fitbook.charts.theme import hex_code, tint
+from fitbook.document import Block, Figure, Table, Text
 from fitbook.explain.coefficients import tabled_fit
 from fitbook.explain.deviance import DevianceStep, deviance_steps
 from fitbook.explain.notes import gap_sentence
 from fitbook.findings import Findings
 from fitbook.scoring.paired import holm
 from fitbook.spec.views import Deviance
-from fitbook.views.common import able, first_rows, sentences
+from fitbook.views.common import MOST_TABLE_ROWS, able, look_of, sentences
 from fitbook.words import count, fixed, listing, p_value
 
-MOST_BARS = 20
+MOST_BARS = 10
+MOST_TERMS_IN_A_LONG_TABLE = 15
+ADDED, DROPPED = "Added in order", "Dropped last"
 
 
 def show(study: Findings, view: Deviance) -> Iterator[Block]:
@@ -30,11 +32,13 @@ def show(study: Findings, view: Deviance) -> Iterator[Block]:
         dropped: list[DevianceStep] = []
         if view.drop_one or _is_quick_to_drop(steps, rows):
             dropped = deviance_steps(study.data, study.runs[name], drop_one=True)
-        yield _table(study, name, steps, dropped, fitted)
-        yield _figure(steps[1:], dropped[1:], fitted)
+        yield _table(study, name, steps, dropped, fitted, lacking)
+        if len(steps) > 1:
+            yield _figure(study, name, steps[1:], dropped[1:], fitted)
         if view.drop_one:
             yield _drop_one(dropped, fitted)
-    yield from lacking
+    if not names:
+        yield from lacking
 
 
 def _is_quick_to_drop(steps: list[DevianceStep], rows: int) -> bool:
@@ -44,9 +48,15 @@ def _is_quick_to_drop(steps: list[DevianceStep], rows: int) -> bool:
 
 
 def _table(
-    study: Findings, name: str, steps: list[DevianceStep], dropped: list[DevianceStep], fitted: str
+    study: Findings,
+    name: str,
+    steps: list[DevianceStep],
+    dropped: list[DevianceStep],
+    fitted: str,
+    lacking: list[Block],
 ) -> Table:
     last = {step.term: step for step in dropped}
+    shown, cut = _table_steps(steps, dropped)
     header = ["Term", "Df", "Residual df", "Residual deviance", "Deviance", "p"]
     rows = [
         [
@@ -57,55 +67,111 @@ def _table(
             *_test_cells(step),
             *(_test_cells(last.get(step.term)) if last else []),
         ]
-        for step in steps
+        for step in shown
     ]
-    data, spans = pd.DataFrame(map(vars, steps)), [("", 4), ("Added in order", 2)]
+    data, spans = pd.DataFrame(map(vars, steps)), [("", 4), (ADDED, 2)]
     if last:
         header += ["Deviance", "p"]
-        spans.append(("Dropped last", 2))
-        data["drop_one_deviance"] = data.term.map({t: step.deviance for t, step in last.items()})
-        data["drop_one_p"] = data.term.map({term: step.p for term, step in last.items()})
-    shown, rest = first_rows(rows)
-    caption = sentences(
-        f"{fitted}. Added in order, a term gets credit only for what those above it left, so the "
-        "order matters.",
-        "Dropped last, it does not."
-        if last
-        else "drop_one = true adds a test that is fair to all.",
-        "The chi-square tests are withheld, as they cannot allow for groups of related rows."
-        if study.data.groups is not None
-        else "The tests are chi-square.",
-        gap_sentence(study.data, study.runs[name]),
-        rest,
+        spans.append((DROPPED, 2))
+        data = _with_drop_one(data, dropped)
+    caption = [f"{fitted}. Added in order, a term gets credit only for what those above it left."]
+    if last:
+        caption.append("Dropped last, it gets credit only for what no other term supplies.")
+    else:
+        caption.append("drop_one = true adds a test that does not depend on the order.")
+    method = [gap_sentence(study.data, study.runs[name])]
+    if study.data.groups is None:
+        method.insert(0, "The tests are chi-square.")
+    else:
+        caption.append(
+            "The chi-square tests are withheld, as they cannot allow for groups of related rows."
+        )
+    method += [note.text for note in lacking if isinstance(note, Text)]
+    return Table(
+        "deviance",
+        header,
+        rows,
+        data,
+        sentences(caption, cut),
+        spans=spans,
+        method=sentences(method),
     )
-    return Table("deviance", header, shown, data, caption, spans=spans)
+
+
+def _largest(
+    steps: list[DevianceStep], dropped: list[DevianceStep], most: int
+) -> list[DevianceStep]:
+    """The terms that remove the most deviance, whether added or dropped, in their own order."""
+    last = {step.term: step.deviance or 0 for step in dropped}
+    ranked = sorted(steps, key=lambda step: -max(step.deviance or 0, last.get(step.term, 0)))
+    return [step for step in steps if step in ranked[:most]]
+
+
+def _table_steps(
+    steps: list[DevianceStep], dropped: list[DevianceStep]
+) -> tuple[list[DevianceStep], str]:
+    """The steps that a table has room for, and a sentence if that is not all."""
+    if len(steps) <= MOST_TABLE_ROWS:
+        return steps, ""
+    terms = _largest(steps[1:], dropped, MOST_TERMS_IN_A_LONG_TABLE)
+    return [steps[0], *terms], (
+        f"Of {len(steps) - 1:,} terms, the {len(terms)} with the most deviance are shown; the CSV "
+        "file has them all."
+    )
 
 
 def _test_cells(step: DevianceStep | None) -> list[str]:
     return [fixed(step.deviance if step else None, 2), p_value(step.p if step else None)]
 
 
-def _figure(steps: list[DevianceStep], dropped: list[DevianceStep], fitted: str) -> Figure:
-    largest = sorted(steps, key=lambda step: -(step.deviance or 0))[:MOST_BARS]
-    shown = [step for step in steps if step in largest]
-    drops = [step.deviance for step in shown]
-    tested = any(step.p is not None for step in steps)
-    chart = bars(
-        [step.label for step in shown],
-        drops,
-        [fixed(drop, 1) for drop in drops],
-        "Drop in deviance",
-        290,
-        solid=[not tested or (step.p is not None and step.p < 0.05) for step in shown],
+def _figure(
+    study: Findings, name: str, steps: list[DevianceStep], dropped: list[DevianceStep], fitted: str
+) -> Figure:
+    shown, last = _largest(steps, dropped, MOST_BARS), {step.term: step for step in dropped}
+    tests = [(ADDED, step) for step in shown]
+    tests += [(DROPPED, last[step.term]) for step in shown if step.term in last]
+    bars = pd.DataFrame(
+        {
+            "model": study.label(name),
+            "row": step.label,
+            "kind": kind,
+            "value": step.deviance,
+            "text": fixed(step.deviance, 1),
+            "df": step.df,
+            "p": p_value(step.p),
+        }
+        for kind, step in tests
     )
-    caption = sentences(
-        f"The deviance that each term removes, in the order added ({fitted}).",
-        "Dark bars have p < 0.05." if tested else "",
-        _needed_terms(dropped),
-        f"The {MOST_BARS} largest are shown." if len(steps) > MOST_BARS else "",
+    colour = look_of(study).colour_of(study.label(name))
+    chart = bar_chart(
+        bars,
+        "Deviance that the term removes",
+        {ADDED: hex_code(tint(colour, 0.4)), DROPPED: colour},
+        {"row": "Term", "kind": "Test", "text": "Deviance", "df": "Degrees of freedom", "p": "p"},
     )
+    caption = [f"The deviance that each term removes ({fitted})."]
+    if last:
+        caption.append("Where its two bars differ, a term overlaps with others.")
+    if len(shown) < len(steps):
+        caption.append(f"The largest {len(shown)} of {len(steps):,} terms are shown.")
     data = pd.DataFrame(map(vars, steps))[["term", "deviance", "p"]]
-    return panel_figure("deviance", [chart], data, caption, "The drop in deviance from each term.")
+    if last:
+        data = _with_drop_one(data, dropped)
+    return Figure(
+        "deviance",
+        chart,
+        data,
+        sentences(caption),
+        "Bars of the deviance that each term removes.",
+        finding=_needed_terms(dropped),
+    )
+
+
+def _with_drop_one(data: pd.DataFrame, dropped: list[DevianceStep]) -> pd.DataFrame:
+    return data.assign(
+        drop_one_deviance=data.term.map({step.term: step.deviance for step in dropped}),
+        drop_one_p=data.term.map({step.term: step.p for step in dropped}),
+    )
 
 
 def _needed_terms(dropped: list[DevianceStep]) -> str:
@@ -116,29 +182,28 @@ def _needed_terms(dropped: list[DevianceStep]) -> str:
     needed = [step for step, p in zip(dropped, adjusted, strict=True) if p < 0.05]
     if not needed:
         return "No term clearly adds to the others."
-    names = listing((step.label for step in sorted(needed, key=lambda s: s.p or 0)), most=6)
-    return f"Whatever the order, the fit is clearly worse without {names}."
+    names = listing((step.label for step in sorted(needed, key=lambda s: s.p or 0)), most=4)
+    return f"The fit is clearly worse without {names}."
 
 
 def _drop_one(steps: list[DevianceStep], fitted: str) -> Table:
-    rows, rest = first_rows(
+    shown, cut = _table_steps(steps, [])
+    rows = [
         [
-            [
-                step.label,
-                fixed(step.df, 0),
-                fixed(step.residual_deviance, 2),
-                fixed(step.aic, 2),
-                fixed(step.deviance, 2),
-                p_value(step.p),
-            ]
-            for step in steps
+            step.label,
+            fixed(step.df, 0),
+            fixed(step.residual_deviance, 2),
+            fixed(step.aic, 2),
+            fixed(step.deviance, 2),
+            p_value(step.p),
         ]
-    )
+        for step in shown
+    ]
     return Table(
         "drop-one",
         ["Term dropped", "Df", "Deviance", "AIC", "Rise in deviance", "p"],
         rows,
         pd.DataFrame(map(vars, steps)),
         f"{fitted}, with each term dropped from the full model in turn. Order does not matter "
-        f"here. A term that is part of an interaction stays in.{rest}",
+        f"here. A term that is part of an interaction stays in. {cut}".strip(),
     )

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.charts.panel import panel_figure
-from fitbook.charts.rows import paired_rows
-from fitbook.document import Block, Text
+from fitbook.charts.folds import folds_chart
+from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.privacy import hides_folds
 from fitbook.evaluate.scores import fold_scores
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Folds
-from fitbook.views.common import able, by_model, folds_phrase
-from fitbook.words import when
+from fitbook.views.common import able, by_model, folds_phrase, labelled, look_of, sentences
 
 
 def show(study: Findings, view: Folds) -> Iterator[Block]:
@@ -34,14 +32,19 @@ def show(study: Findings, view: Folds) -> Iterator[Block]:
         study, view, lambda n: np.isfinite(found[n]).any(), f"{metric.phrase} in folds"
     )
     if names:
-        scores = np.array([found[name] for name in names])
-        folds = np.arange(scores.shape[1]) + 1
-        yield panel_figure(
+        folds = np.arange(len(found[names[0]])) + 1
+        data = by_model({n: pd.DataFrame({"fold": folds, metric.name: found[n]}) for n in names})
+        scores = labelled(study, data).rename(columns={metric.name: "score"})
+        caption = [
+            f"{metric.label} in {folds_phrase(study)}. Each dot is one fold and the bar is the mean."
+        ]
+        if len(names) > 1:
+            caption.append("A line joins the models' scores on the same rows.")
+        yield Figure(
             "folds",
-            [paired_rows([study.label(name) for name in names], scores, metric.label)],
-            by_model({n: pd.DataFrame({"fold": folds, metric.name: found[n]}) for n in names}),
-            f"{metric.label} in {folds_phrase(study)}. Each dot is one fold and the bar is the "
-            "mean." + when(len(names) > 1, " A line joins the models' scores on the same rows."),
+            folds_chart(scores, look_of(study), metric.label),
+            data,
+            sentences(caption),
             f"Each model's {metric.phrase} in each fold.",
         )
     yield from lacking

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+import altair as alt
 import pandas as pd
 
-from fitbook.charts.old_theme import panel_width, text_width
-from fitbook.charts.panel import Axis, Panel, panel_figure
-from fitbook.charts.rows import dots
+from fitbook.charts.dots import dot_chart, most_rows
+from fitbook.charts.theme import PAGE_WIDTH
 from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.scores import common_metric
 from fitbook.explain import importance
@@ -14,8 +14,8 @@ from fitbook.explain.forest import forest_importance
 from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Importance
-from fitbook.views.common import able, by_model, chosen, rows_phrase, sentences
-from fitbook.words import count, when
+from fitbook.views.common import able, by_model, chosen, labelled, look_of, rows_phrase, sentences
+from fitbook.words import count
 
 MEASURES = {"accuracy": "Mean decrease in accuracy", "gini": "Mean decrease in Gini"}
 
@@ -24,76 +24,96 @@ def show(study: Findings, view: Importance) -> Iterator[Block]:
     names, lacking = able(study, view, lambda name: study.data.inputs[name], "features")
     if names and view.measures != "forest":
         yield _permutation(study, view, names)
-    forests = (
-        {}
-        if view.measures == "permutation"
-        else {
-            name: found
-            for name in chosen(study, view)
-            if (found := forest_importance(study.data, study.runs[name].final))
-        }
-    )
-    for name, tables in forests.items():
-        panels = [
-            _panel(
-                table,
-                view.top,
-                Axis.around(MEASURES[measure], [0, *table.low, *table.high], grid=False),
-                _width(study, 2),
-                "",
-            )
-            for measure, table in tables.items()
-        ]
-        caption = sentences(
-            f"{study.label(name)}'s own measures, from its "
-            f"{count(len(study.runs[name].final.train), 'training row')}: "
-            "the accuracy that a tree loses on its out-of-bag rows when a feature is shuffled, and "
-            "the impurity that splits on the feature remove. Lines span two standard errors over "
-            "the trees, and do not allow for the sampling of rows. The Gini measure favours "
-            "features with many values, even if they are noise.",
-            _cut(study, view),
-        )
-        data = by_model(tables).rename(columns={"model": "measure"})
-        yield panel_figure(
-            "forest-importance", panels, data, caption, "The forest's importance measures."
-        )
-    if view.measures == "forest" and not forests:
-        yield Text("None of these models is a random forest.", "note")
+    if view.measures != "permutation":
+        found = {n: forest_importance(study.data, study.runs[n].final) for n in chosen(study, view)}
+        yield from (_forest(study, view, n, tables) for n, tables in found.items() if tables)
+        if view.measures == "forest" and not any(found.values()):
+            yield Text("None of these models is a random forest.", "note")
     yield from lacking
 
 
 def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
     metric = METRICS[common_metric(study, names)]
     losses = {n: importance.permutation_losses(study, n, metric.name, view.repeats) for n in names}
-    tables = {n: importance.permutation_importance(study, losses[n]) for n in names}
-    data = by_model(tables)
-    title = f"{'Fall' if metric.sign > 0 else 'Rise'} in {metric.phrase}"
-    x = Axis.around(title, [0, *data["mean"], *data.low, *data.high], grid=False)
-    rows = min(view.top, max(map(len, tables.values())))
-    panels = [
-        _panel(tables[n], view.top, x, _width(study, len(names)), study.label(n), rows)
-        for n in names
-    ]
-    size = importance.rows_shuffled(study, view.repeats)
-    sample = when(size < len(study.scored(names[0])), f"a sample of {size:,} of ")
+    data = by_model({n: importance.permutation_importance(study, losses[n]) for n in names})
+    top = min(view.top, most_rows(data.feature, len(names)))
+    change = "Fall" if metric.sign > 0 else "Rise"
+    chart = dot_chart(
+        _leading(labelled(study, data), top),
+        look_of(study),
+        "Feature",
+        f"{change} in {metric.phrase} when the feature is shuffled",
+    )
+    rows, size = rows_phrase(study), importance.rows_shuffled(study, view.repeats)
+    if size < len(study.scored(names[0])):
+        rows = f"a sample of {size:,} of {rows}"
+    caption = [f"Permutation importance on {rows}, with 95% intervals."]
+    if study.shown_part == "train":
+        caption.append(
+            "No rows were held out, so a feature can look important through overfitting alone."
+        )
+    else:
+        caption.append("Features that carry the same information can each look unimportant.")
     units = "rows" if study.data.groups is None else "groups"
-    caption = sentences(
-        _finding(study, list(losses.values())),
-        f"Dots give the mean {title[0].lower()}{title[1:]} over {view.repeats} shuffles of one "
-        f"feature, on {sample}{rows_phrase(study)}. Lines are 95% intervals for the sampling of "
-        f"{units}. Features that carry the same information can each look unimportant.",
-        _cut(study, view),
+    return Figure(
+        "importance",
+        chart,
+        data,
+        sentences(caption, _cut(data, top)),
+        "A row for each feature, with each model's permutation importance and its interval.",
+        finding=_finding(study, list(losses.values())),
+        method=f"A dot is the mean {change.lower()} in {metric.phrase} over {view.repeats} shuffles "
+        f"of one feature, and its interval allows for the sampling of {units}. Features are in the "
+        "order of their mean over the models.",
     )
-    return panel_figure(
-        "importance", panels, data, caption, "Permutation importance in each model."
+
+
+def _forest(
+    study: Findings, view: Importance, name: str, tables: dict[str, pd.DataFrame]
+) -> Figure:
+    panels = [
+        dot_chart(
+            _leading(table.assign(model=study.label(name)), view.top),
+            look_of(study),
+            "Feature",
+            MEASURES[measure],
+            interval_title="Two standard errors",
+            width=PAGE_WIDTH // 2 - 10,
+        )
+        for measure, table in tables.items()
+    ]
+    data = by_model(tables).rename(columns={"model": "measure"})
+    rows = count(len(study.runs[name].final.train), "training row")
+    caption = (
+        f"{study.label(name)}'s own measures, from its {rows}. The Gini measure favours features "
+        "with many values, even if they are noise."
     )
+    return Figure(
+        "forest-importance",
+        alt.concat(*panels, columns=2),
+        data,
+        sentences(caption, _cut(data, view.top)),
+        "The features ranked by each of the forest's two measures of importance.",
+        method="One is the accuracy that a tree loses on its out-of-bag rows when a feature is "
+        "shuffled, and the other the impurity that splits on the feature remove. Lines span two "
+        "standard errors over the trees, and do not allow for the sampling of rows.",
+        is_detail=view.measures == "all",
+    )
+
+
+def _leading(table: pd.DataFrame, top: int) -> pd.DataFrame:
+    """The features with the most importance over all the models, in order, as the chart's rows."""
+    totals = table.groupby("feature", sort=False)["mean"].sum()
+    leaders = totals.sort_values(ascending=False, kind="stable").index[:top]
+    rows = table.set_index("feature").loc[leaders].reset_index()
+    return rows.rename(columns={"feature": "row", "mean": "value"})
 
 
 def _finding(study: Findings, models: list[importance.Losses]) -> str:
     if len({index for losses in models for index in losses.indices}) < 2:
         return ""
     if study.shown_part == "train":
-        return "No rows were held out, so a feature can look important through overfitting alone."
+        return ""
     leader = importance.clear_leader(study, models)
     if leader is not None:
         label = study.data.features[leader].label
@@ -105,19 +125,6 @@ def _finding(study: Findings, models: list[importance.Losses]) -> str:
     return "No one feature is clearly ahead across these models."
 
 
-def _panel(table: pd.DataFrame, top: int, x: Axis, width: int, title: str, rows: int = 0) -> Panel:
-    table = table.sort_values("mean", ascending=False, kind="stable")[:top]
-    return dots(
-        list(table.feature), table["mean"], table.low, table.high, x, width, title, rows=rows
-    )
-
-
-def _width(study: Findings, panels: int) -> int:
-    labels = min(max(text_width(feature.label) for feature in study.data.features), 150)
-    across = 4 if labels < 56 else 3 if labels < 110 else 2
-    return panel_width(panels, across, 220, margin=int(labels) + 30)
-
-
-def _cut(study: Findings, view: Importance) -> str:
-    features = len(study.data.features)
-    return when(features > view.top, f"The top {view.top} of {features} features are shown.")
+def _cut(data: pd.DataFrame, top: int) -> str:
+    features = data.feature.nunique()
+    return f"The top {top} of {features:,} features are shown." if features > top else ""

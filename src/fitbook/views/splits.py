@@ -5,41 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.charts.panel import panel_figure
-from fitbook.charts.rows import bars
-from fitbook.document import Block, Table
+from fitbook.charts.bars import DARK, LIGHT, bar_chart
+from fitbook.document import Block, Figure, Table
 from fitbook.explain.splits import first_splits
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Splits
-from fitbook.views.common import first_rows
+from fitbook.views.common import first_rows, sentences
 from fitbook.words import count, fixed, listing
+
+MOST_BARS = 15
+LOWEST, OTHER = "Lowest error", "Other splits"
 
 
 def show(study: Findings, view: Splits) -> Iterator[Block]:
     data, table = study.data, first_splits(study)
-    unsplit = int(len(data.train) - np.bincount(data.truth[data.train]).max())
-    before = unsplit / len(data.train)
-    top, rows_used = table[:15], count(len(data.train), "training row")
-    if len(top):
-        yield panel_figure(
-            "splits",
-            [
-                bars(
-                    list(top.feature),
-                    top.error,
-                    list(map(fixed, top.error)),
-                    "Error after one split",
-                    290,
-                    solid=list((top.mistakes == top.mistakes.min()) & (top.mistakes < unsplit)),
-                    line_at=before,
-                )
-            ],
-            table,
-            f"{_finding(table, unsplit, rows_used)} The dashed line is the error with no split, "
-            f"{fixed(before)}.",
-            "The error after each feature's best split.",
-        )
+    rows_used = count(len(data.train), "training row")
+    if len(table):
+        yield _figure(study, table, rows_used)
     rows, rest = first_rows(
         [[r.feature, r.branches, f"{r.mistakes:,}", fixed(r.error)] for r in table.itertuples()]
     )
@@ -59,12 +42,40 @@ def show(study: Findings, view: Splits) -> Iterator[Block]:
     )
 
 
+def _figure(study: Findings, table: pd.DataFrame, rows_used: str) -> Figure:
+    truth, top = study.data.truth[study.data.train], table[:MOST_BARS]
+    unsplit = int(len(truth) - np.bincount(truth).max())
+    is_lowest = (top.mistakes == top.mistakes.min()) & (top.mistakes < unsplit)
+    bars = pd.DataFrame(
+        {
+            "row": top.feature,
+            "kind": np.where(is_lowest, LOWEST, OTHER),
+            "value": top.error,
+            "text": top.error.map(fixed),
+            "mistakes": top.mistakes,
+            "limit": unsplit / len(truth),
+        }
+    )
+    chart = bar_chart(
+        bars,
+        "Error after one split",
+        {LOWEST: DARK, OTHER: LIGHT},
+        {"row": "Feature", "text": "Error", "mistakes": "Mistakes"},
+    )
+    caption = [f"The upright line is the error with no split, {fixed(unsplit / len(truth))}."]
+    if is_lowest.any():
+        caption.append("Even noise lowers it a little, as each split is chosen on these rows.")
+    if len(top) < len(table):
+        caption.append(f"The best {len(top)} of {len(table):,} features are shown.")
+    alt = "The error after each feature's best split."
+    finding = _finding(table, unsplit, rows_used)
+    return Figure("splits", chart, table, sentences(caption), alt, finding=finding)
+
+
 def _finding(table: pd.DataFrame, unsplit: int, rows_used: str) -> str:
     if table.mistakes.min() >= unsplit:
         return f"No single split lowers the error on the {rows_used}."
     best = list(table.feature[table.mistakes == table.mistakes.min()])
     if len(best) > 1:
-        finding = f"Splits on {listing(best, most=5)} tie for the lowest error on the {rows_used}."
-    else:
-        finding = f"A split on {best[0]} leaves the lowest error on the {rows_used}."
-    return f"{finding} Even noise lowers it a little, as each split is chosen on these rows."
+        return f"Splits on {listing(best, most=5)} tie for the lowest error on the {rows_used}."
+    return f"A split on {best[0]} leaves the lowest error on the {rows_used}."

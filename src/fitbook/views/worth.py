@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fitbook.charts.panel import Axis, panel_figure
-from fitbook.charts.rows import dots
+from fitbook.charts.dots import dot_chart
 from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.gains import at_capacity
 from fitbook.evaluate.worth import Total, Totals, total_costs
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Worth
-from fitbook.views.common import chosen, positive_name, rows_phrase, sentences
+from fitbook.views.common import chosen, labelled, look_of, positive_name, rows_phrase, sentences
 from fitbook.words import NOT_APPLICABLE, count, fixed, percent, significant
 
 
@@ -91,14 +90,16 @@ def _cost_cells(label: str, total: Total) -> list[str]:
 def _savings(study: Findings, totals: Totals) -> Figure:
     data = pd.DataFrame({"model": name} | vars(total) for name, total in totals.models.items())
     data = data[["model", "saving", "saving_low", "saving_high"]]
-    values = data.saving, data.saving_low, data.saving_high
-    axis = Axis.around(f"Saving over acting on {totals.cheaper_policy}", [0, *pd.concat(values)])
-    chart = dots([study.label(name) for name in totals.models], *values, axis, 380)
+    dots = labelled(study, data).set_axis(["model", "value", "low", "high"], axis=1)
+    dots["row"] = dots.model
+    dots["text"] = dots.value.map(amount)
+    title = f"Saving over acting on {totals.cheaper_policy}"
+    chart = dot_chart(dots, look_of(study), "Model", title)
     caption = (
         f"What each model saves on {rows_phrase(study)}, with its 95% interval. A model is shown "
         "to pay when its whole interval is above zero."
     )
-    return panel_figure("saving", [chart], data, caption, "The saving of each model.")
+    return Figure("saving", chart, data, caption, "The saving of each model, with its interval.")
 
 
 def _capacity(study: Findings, names: list[str], capacity: int) -> Block:

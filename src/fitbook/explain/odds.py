@@ -1,0 +1,66 @@
+"""Coefficients in steps that a reader can picture, and ranked for a page that cannot hold all."""
+
+import numpy as np
+import pandas as pd
+
+from fitbook.arrays import Array, ratio
+from fitbook.dataset.records import Dataset
+from fitbook.explain.coefficients import Summary, coefficient_records
+from fitbook.explain.names import INTERCEPT, weight_names
+from fitbook.fitting.fitted import Fitted
+
+
+def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.DataFrame:
+    """The coefficients' records, with is_indicator, step and strength.
+
+    `step` is the power of ten nearest to the column's standard deviation. `strength` is the size of
+    the test statistic or, where that is withheld, of the score test of the column alone. In a fit
+    that has no tests, it is the size of the effect of one standard deviation.
+    """
+    matrix, _ = fitted.training_rows(data)
+    matrix = matrix * fitted.encoder.spread_ + fitted.encoder.centre_
+    # The coefficients run through the intercept and the columns, for one class after another.
+    width = len(weight_names(data, fitted))
+    classes = [each.of_class for each in summary.coefficients[::width]]
+    spread = matrix.std(axis=0)
+    is_whole = np.isclose(matrix, matrix.round(), rtol=0, atol=1e-6).all(axis=0) & (spread > 1e-4)
+    is_indicator = is_whole & np.isin(matrix.round(), [0, 1]).all(axis=0)
+    step = 10 ** np.log10(np.where(spread > 0, spread, 1)).round()
+    step = np.where(is_whole, np.maximum(step, 1), step)
+
+    table = pd.DataFrame(coefficient_records(data, summary))
+    table = table.astype(dict.fromkeys(["std_error", "statistic", "p", "low", "high"], float))
+    table["is_indicator"] = np.tile([False, *is_indicator], len(classes))
+    table["step"] = np.tile([1, *step], len(classes))
+    if summary.coefficients[0].std_error is None:
+        strength = table.estimate.abs() * np.tile([0, *spread], len(classes))
+        strength = strength.mask(table.separated, np.inf)
+    else:
+        truth = data.truth[fitted.train]
+        alone = np.concatenate([[0, *_score_tests(matrix, truth == each)] for each in classes])
+        strength = table.statistic.fillna(pd.Series(alone)).abs()
+    is_aliased = table.estimate.isna() & ~table.separated
+    return table.assign(strength=strength.mask(is_aliased | (table.term == INTERCEPT), 0).fillna(0))
+
+
+def with_odds_ratios(table: pd.DataFrame, unit: pd.Series) -> pd.DataFrame:
+    """The odds ratio and its interval for a rise of `unit`. An intercept has none."""
+    logs = table[["estimate", "low", "high"]].mul(unit.mask(table.term == INTERCEPT), axis=0)
+    ratios = np.exp(logs.clip(-700, 700))  # Beyond this, a float overflows.
+    return table.assign(
+        unit=unit,
+        odds_ratio=ratios.estimate,
+        odds_ratio_low=ratios.low,
+        odds_ratio_high=ratios.high,
+    )
+
+
+def strongest(table: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The rows of most strength, in their own order."""
+    return table[table.strength.rank(ascending=False, method="first") <= most]
+
+
+def _score_tests(matrix: Array, outcome: Array) -> Array:
+    """Each column's correlation with the outcome, as a z statistic."""
+    covariance = (outcome - outcome.mean()) @ (matrix - matrix.mean(axis=0)) / len(outcome)
+    return np.asarray(ratio(covariance, matrix.std(axis=0) * outcome.std()) * len(outcome) ** 0.5)
