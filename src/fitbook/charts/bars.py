@@ -9,7 +9,7 @@ from fitbook.charts.row_axis import label_height, label_width, row_axis, with_ro
 from fitbook.charts.text import title
 from fitbook.charts.theme import INK, PAGE_WIDTH
 
-DARK, LIGHT = "#4a5058", "#b9bfc6"  # For bars that belong to no model.
+DARK, LIGHT = "#7b838d", "#d0d5da"  # For bars that belong to no model.
 
 
 def bar_chart(

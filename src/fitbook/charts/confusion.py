@@ -1,6 +1,5 @@
 """Confusion heatmaps, one for each model."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +14,7 @@ from fitbook.charts.theme import INK, PAGE_WIDTH, WHITE, grid_shape, hex_code, t
 from fitbook.words import percent
 
 SPACING = 14
+MARGIN = 26 + SPACING  # What a panel takes across, besides its cells and its labels.
 PALEST = 0.05  # The tint of an empty cell.
 TWO_LINES = 34  # The side of a cell that can hold a share under its count.
 MOST_CLASSES_WITH_ZEROS = 40  # Beyond this, an empty cell is not drawn.
@@ -24,41 +24,55 @@ MOST_CLASSES_WITH_ZEROS = 40  # Beyond this, an empty cell is not drawn.
 class Layout:
     """What the panels of a figure share."""
 
-    labels: list[str]  # The classes, wrapped, less
-    prefix: str  # the words that they all begin with, which go in the axes' titles.
+    labels: list[str]  # The classes, wrapped, less the words that they all share,
+    shared: str  # which go in the axes' titles.
     columns: int
-    cell: int
+    cell_width: int
+    cell_height: int
     has_counts: bool
+    is_upright: bool = False  # The true classes are written up the side, which saves width.
 
     @property
     def has_shares(self) -> bool:
-        return self.has_counts and self.cell >= TWO_LINES
+        return self.has_counts and self.cell_height >= TWO_LINES
 
     @property
     def is_slanted(self) -> bool:
         """Whether the labels are too long to lie level under their columns."""
-        return label_width(self.labels) > self.cell + 2
+        return label_width(self.labels) > self.cell_width + 2
+
+    @property
+    def width(self) -> int:
+        return self.cell_width * len(self.labels)
+
+    @property
+    def height(self) -> int:
+        return self.cell_height * len(self.labels)
 
     @property
     def panel_height(self) -> int:
         below = label_width(self.labels) if self.is_slanted else label_height(self.labels)
-        return self.cell * len(self.labels) + below + 90
+        return self.height + below + 80
 
 
 def layout_of(classes: Sequence[str], panels: int, largest_count: int) -> Layout:
     """As many panels across as leave room in a cell for its numbers."""
-    prefix = _shared_words(classes)
-    letters = 12 if len(classes) <= 3 else 24
-    letters = max(letters, min(max(len(word) for name in classes for word in name.split(" ")), 24))
-    labels = ["\n".join(wrapped(name.removeprefix(prefix), letters)) for name in classes]
+    names, shared = _without_shared_words(classes)
+    size, longest_word = len(names), max(len(word) for name in names for word in name.split(" "))
+    letters = min(max(longest_word, 12), 24) if size <= 3 else 24
+    labels = ["\n".join(wrapped(name, letters)) for name in names]
     number = label_width([f"{largest_count:,}"]) + 6
-    least = max(44 if len(classes) <= 4 else 18, number + 2, label_height(labels) + 2)
-    margin = label_width(labels) + 24 + SPACING
-    across = min(max(PAGE_WIDTH // (margin + least * len(classes)), 1), 4)
-    widest = max(least, min(72, 400 // len(classes))) * len(classes)
-    columns, width = grid_shape(panels, across, margin, widest)
-    cell = width // len(classes)
-    return Layout(labels, prefix.strip(), columns, cell, has_counts=cell >= number)
+    if size == 2 and panels >= 4 and max(label_width(names), number) <= 58:
+        columns, width = grid_shape(panels, 4, LINE + MARGIN, 180)
+        return Layout(labels, shared, columns, width // 2, 58, has_counts=True, is_upright=True)
+
+    lowest = max(44 if size <= 4 else 18, label_height(labels) + 2)
+    narrowest, margin = max(lowest, number + 2), label_width(labels) + MARGIN
+    across = min(max(PAGE_WIDTH // (margin + narrowest * size), 1), 4)
+    columns, width = grid_shape(panels, across, margin, max(narrowest, min(90, 440 // size)) * size)
+    cell = width // size
+    height = min(cell, max(lowest, 58 if size <= 3 and panels <= columns else TWO_LINES + 2))
+    return Layout(labels, shared, columns, cell, max(height, LINE), has_counts=cell >= number)
 
 
 def confusion_chart(
@@ -77,21 +91,23 @@ def confusion_chart(
     panels = []
     for model, subtitle in subtitles.items():
         colour = look.colour_of(model)
-        name = wrapped(model, max(layout.cell * len(labels) // 6, 19))
+        name = wrapped(model, max(layout.width // 7, 19))
         heading = alt.Title(name, subtitle=subtitle, color=colour)
         panels.append(
             _heatmap(cells[cells.model == model], colour, layout).properties(title=heading)
         )
-    chart = alt.ConcatChart(concat=panels, columns=layout.columns, spacing=SPACING)
-    return chart.resolve_scale(fill="independent")
+    own_shades = alt.Resolve(scale=alt.ScaleResolveMap(fill="independent"))
+    return alt.ConcatChart(
+        concat=panels, columns=layout.columns, spacing=SPACING, resolve=own_shades
+    )
 
 
 def _heatmap(cells: pd.DataFrame, colour: str, layout: Layout) -> alt.LayerChart:
     brightness = tint(colour, cells.share.to_numpy()) @ [0.299, 0.587, 0.114]
-    classes, side = alt.Scale(domain=layout.labels), layout.cell * len(layout.labels)
-    base = alt.Chart(cells.assign(is_dark=brightness < 140)).encode(
+    classes = alt.Scale(domain=layout.labels)
+    base = alt.Chart(cells.assign(is_dark=brightness < 125)).encode(
         alt.X("predicted_label:N", scale=classes, axis=_predicted_axis(layout)),
-        alt.Y("truth_label:N", scale=classes, axis=_axis("Truth", layout, labelOffset=CENTRED)),
+        alt.Y("truth_label:N", scale=classes, axis=_truth_axis(layout)),
         tooltip=[
             alt.Tooltip("model:N", title="Model"),
             alt.Tooltip("truth:N", title="Truth"),
@@ -111,13 +127,19 @@ def _heatmap(cells: pd.DataFrame, colour: str, layout: Layout) -> alt.LayerChart
     text = base.encode(color=alt.condition(alt.datum.is_dark, alt.value(WHITE), alt.value(INK)))
     counts = text.encode(alt.Text("rows:Q", format=","))
     if layout.has_shares:
-        size = 16 if layout.cell >= 10 * len(f"{cells.rows.max():,}") + 14 else 12
+        size = 16 if layout.cell_width >= 10 * len(f"{cells.rows.max():,}") + 14 else 12
         shares = text.transform_filter(alt.datum.share_text != percent(float("nan")))
         layers.append(counts.mark_text(fontSize=size, fontWeight=600, dy=-6))
         layers.append(shares.mark_text(dy=9).encode(text="share_text:N"))
     elif layout.has_counts:
         layers.append(counts.transform_filter(alt.datum.rows > 0).mark_text())
-    return alt.LayerChart(layer=layers, width=side, height=side)
+    return alt.LayerChart(layer=layers, width=layout.width, height=layout.height)
+
+
+def _truth_axis(layout: Layout) -> alt.Axis:
+    if layout.is_upright:
+        return _axis("Truth", layout, labelAngle=-90, labelAlign="center", labelBaseline="bottom")
+    return _axis("Truth", layout, labelOffset=CENTRED)
 
 
 def _predicted_axis(layout: Layout) -> alt.Axis:
@@ -129,9 +151,9 @@ def _predicted_axis(layout: Layout) -> alt.Axis:
 
 
 def _axis(name: str, layout: Layout, **settings: Any) -> alt.Axis:
-    heading = f"{name}: {layout.prefix}" if layout.prefix else name
+    heading = f"{name}: {layout.shared}" if layout.shared else name
     return alt.Axis(
-        title=wrapped(heading, layout.cell * len(layout.labels) // 6 + 4),
+        title=wrapped(heading, min(layout.width, layout.height) // 5),
         titlePadding=4,
         labelExpr=LINES,
         labelLineHeight=LINE,
@@ -140,8 +162,16 @@ def _axis(name: str, layout: Layout, **settings: Any) -> alt.Axis:
     )
 
 
-def _shared_words(classes: Sequence[str]) -> str:
-    """The whole words that begin every class's name, if they are long enough to be in the way."""
-    shared = os.path.commonprefix(list(classes))
-    shared = shared[: shared.rfind(" ") + 1]
-    return shared if len(shared) >= 10 and shared not in classes else ""
+def _without_shared_words(classes: Sequence[str]) -> tuple[list[str], str]:
+    """The names less the words that begin and end them all, and those words around a blank."""
+    names = [name.split(" ") for name in classes]
+    before: list[str] = []
+    after: list[str] = []
+    for end, shared in ((0, before), (-1, after)):
+        while all(len(words) > 1 and words[end] == names[0][end] for words in names):
+            shared.append(names[0][end])
+            for words in names:
+                words.pop(end)
+    if len(" ".join(before + after)) < 10:  # So few letters are not in the way.
+        return list(classes), ""
+    return [" ".join(words) for words in names], " ".join([*before, "___", *reversed(after)])

@@ -50,7 +50,7 @@ def dot_chart(
     axis = alt.Axis(title=wrapped(value_title, width // 10), tickCount=width // 100)
     if log_ticks:
         scale = alt.Scale(type="log", domain=[log_ticks[0], log_ticks[-1]], clamp=True, nice=False)
-        axis = alt.Axis(title=axis["title"], values=log_ticks, format=",~r")
+        axis = alt.Axis(title=axis["title"], values=log_ticks, format=",~r", labelFlush=False)
 
     tooltips = {"model": "Model", "row": row_title, "value_text": value_title}
     if table.low.notna().any():

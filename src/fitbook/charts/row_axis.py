@@ -21,7 +21,7 @@ def with_row_labels(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def row_axis(labels: Iterable[str], *, ruled: bool = False, padding: float = 0) -> alt.Y:
-    """For the column `label`, in the order given. If `ruled`, a line parts each row from the next."""
+    """For the column `label`, in the order given. If `ruled`, lines part the rows."""
     domain = list(dict.fromkeys(labels))
     axis = alt.Axis(
         title=None,

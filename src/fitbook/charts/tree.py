@@ -24,7 +24,8 @@ def outline_heights(nodes: pd.DataFrame) -> pd.Series:
 def tree_chart(nodes: pd.DataFrame, look: Look) -> alt.LayerChart:
     """`nodes` is indexed by number, with each subtree straight after its root.
 
-    It has model, question, answer, rule, outcome, depth, parent, is_leaf, predicted, rows and share.
+    It has model, rule (also as question and answer), depth, parent, is_leaf, predicted, rows, share
+    and outcome, which is the last two in words.
     """
     boxes, links = _in_columns(nodes) or _as_outline(nodes)
     height = float(boxes.bottom.max()) + 2

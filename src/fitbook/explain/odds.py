@@ -13,9 +13,9 @@ from fitbook.fitting.fitted import Fitted
 def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.DataFrame:
     """The coefficients' records, with is_indicator, step and strength.
 
-    `step` is the power of ten nearest to the column's standard deviation. `strength` is the size of
-    the test statistic or, where that is withheld, of the score test of the column alone. In a fit
-    that has no tests, it is the size of the effect of one standard deviation.
+    `step` is the largest power of ten within two of the column's standard deviations. `strength`
+    is the size of the test statistic or, where that is withheld, of the score test of the column
+    alone. In a fit that has no tests, it is the size of the effect of one standard deviation.
     """
     matrix, _ = fitted.training_rows(data)
     matrix = matrix * fitted.encoder.spread_ + fitted.encoder.centre_
@@ -25,7 +25,7 @@ def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.Dat
     spread = matrix.std(axis=0)
     is_whole = np.isclose(matrix, matrix.round(), rtol=0, atol=1e-6).all(axis=0) & (spread > 1e-4)
     is_indicator = is_whole & np.isin(matrix.round(), [0, 1]).all(axis=0)
-    step = 10 ** np.log10(np.where(spread > 0, spread, 1)).round()
+    step = 10 ** np.floor(np.log10(2 * np.where(spread > 0, spread, 1)))
     step = np.where(is_whole, np.maximum(step, 1), step)
 
     table = pd.DataFrame(coefficient_records(data, summary))

@@ -33,10 +33,14 @@ from fitbook.words import (
     significant,
 )
 
+MOST_MAIN_FIGURES = 2
+
 
 def show(study: Findings, view: Coefficients) -> Iterator[Block]:
     names, lacking = able(study, view, study.summaries.get, "coefficients")
     others = sentences(note.text for note in lacking if isinstance(note, Text))
+    ranked = dict.fromkeys([*study.standings.scores, *names])
+    leaders = [name for name in ranked if name in names][:MOST_MAIN_FIGURES]
     for name in names:
         run, found = study.runs[name], study.summaries[name]
         numbers = coefficient_table(study.data, tabled_fit(run), found)
@@ -45,9 +49,9 @@ def show(study: Findings, view: Coefficients) -> Iterator[Block]:
         yield replace(_table(study, name, numbers), is_detail=figure is not None, method=others)
         # A note that followed the figure would join its caption, and be lost with only = "table".
         for note in estimator_notes(study.data, tabled_fit(run)):
-            yield Text(note.message[0].upper() + note.message[1:], "note")
+            yield Text(f"{study.label(name)}: {note.message}", "note")
         if figure:
-            yield figure
+            yield replace(figure, is_detail=name not in leaders)
     if not names:
         yield from lacking
 
@@ -71,7 +75,7 @@ def _table(study: Findings, name: str, numbers: pd.DataFrame) -> Table:
         caption.append("An odds ratio is for a rise of 1, unless it says otherwise.")
     if len(numbers) > MOST_TABLE_ROWS:
         shown = strongest(numbers, MOST_TABLE_ROWS // 2)
-        caption.append(how_picked(found, len(shown), len(numbers)))
+        caption += [how_picked(found, len(shown), len(numbers)), "The CSV file has them all."]
     header, rows = _header(study, found), []
     for label, each in zip(shown["class"], shown.itertuples(), strict=True):
         cells = [each.label, *_cells(each, found)]

@@ -36,7 +36,8 @@ def show(study: Findings, view: Folds) -> Iterator[Block]:
         data = by_model({n: pd.DataFrame({"fold": folds, metric.name: found[n]}) for n in names})
         scores = labelled(study, data).rename(columns={metric.name: "score"})
         caption = [
-            f"{metric.label} in {folds_phrase(study)}. Each dot is one fold and the bar is the mean."
+            f"{metric.label} in {folds_phrase(study)}.",
+            "Each dot is one fold and the bar is the mean.",
         ]
         if len(names) > 1:
             caption.append("A line joins the models' scores on the same rows.")

@@ -62,9 +62,9 @@ def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
         sentences(caption, _cut(data, top)),
         "A row for each feature, with each model's permutation importance and its interval.",
         finding=_finding(study, list(losses.values())),
-        method=f"A dot is the mean {change.lower()} in {metric.phrase} over {view.repeats} shuffles "
-        f"of one feature, and its interval allows for the sampling of {units}. Features are in the "
-        "order of their mean over the models.",
+        method=f"A dot is the mean {change.lower()} in {metric.phrase} over {view.repeats} "
+        f"shuffles of one feature, and its interval allows for the sampling of {units}. Features "
+        "are in the order of their mean over the models.",
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.charts.dots import dot_chart
+from fitbook.charts.text import isolated
 from fitbook.document import Figure
 from fitbook.explain.coefficients import Summary, tabled_fit
 from fitbook.explain.names import INTERCEPT, reference_levels
@@ -16,7 +17,7 @@ from fitbook.scoring.paired import holm
 from fitbook.views.common import class_phrase, look_of, positive_name, sentences
 from fitbook.words import decimals, fixed, listing, significant
 
-MOST_ROWS = 14
+MOST_ROWS, MOST_WITHOUT_DOTS = 14, 3
 WIDEST_RATIO = 1000  # The axis ends here, or at its inverse.
 WORKING_COLUMNS = ["is_indicator", "step", "strength"]
 
@@ -33,7 +34,9 @@ def coefficients_figure(
         drawn = ["effect", "effect_low", "effect_high"]
         terms = terms.assign(unit=terms.step)
         terms[drawn] = terms[["estimate", "low", "high"]].mul(terms.step, axis=0)
-    shown = strongest(terms, MOST_ROWS).sort_values("strength", ascending=False, kind="stable")
+    without_dots = terms[terms.estimate.isna()]
+    left_out = without_dots.index.difference(strongest(without_dots, MOST_WITHOUT_DOTS).index)
+    shown = strongest(terms.drop(left_out), MOST_ROWS)
     if shown.estimate.isna().all():
         return None
     dots = shown[drawn].set_axis(["value", "low", "high"], axis=1)
@@ -54,6 +57,8 @@ def coefficients_figure(
         caption.append("Marks stop at the ends of the axis.")
     if len(shown) < len(terms):
         caption.append(how_picked(summary, len(shown), len(terms)))
+    if len(left_out):
+        caption.append(f"Only {MOST_WITHOUT_DOTS} that have no finite estimate are included.")
     return Figure(
         "odds-ratios" if ticks else "estimates",
         chart,
@@ -62,7 +67,7 @@ def coefficients_figure(
         f"A dot for each term of {study.label(name)}. {title}.",
         finding=_finding(study, name, terms),
         method=sentences(
-            "A number's effect is for the power of ten nearest to its standard deviation.", method
+            "A number's step is the largest power of ten within two standard deviations.", method
         ),
     )
 
@@ -73,10 +78,8 @@ def how_picked(summary: Summary, shown: int, rows: int) -> str:
     elif all(np.isfinite(each.p or 0) for each in summary.coefficients):
         rule = "the smallest p-values"
     else:
-        rule = (
-            "the strongest evidence (the p-value or, lacking one, the correlation with the class)"
-        )
-    return f"Of {rows:,} coefficients, the {shown} with {rule} are shown; the CSV file has all."
+        rule = "the smallest p-values (a term that has none is tested alone)"
+    return f"Shown are the {shown} of {rows:,} coefficients with {rule}."
 
 
 def odds_texts(ratio: float, low: float, high: float, digits: int) -> tuple[str, str]:
@@ -85,9 +88,9 @@ def odds_texts(ratio: float, low: float, high: float, digits: int) -> tuple[str,
         digits = max(digits, math.ceil(-math.log10(ratio - low)))
 
     def text(value: float) -> str:
-        if not 1e-6 <= value <= 1e6:
-            return "> 1,000,000" if value > 1 else "< 0.000001"
-        if value >= 100:
+        if not 1e-5 <= value < 1e6:
+            return f"{value:.1e}".replace("-", "−")
+        if value >= 100 or (value >= 10 and digits <= 2):
             return significant(value, 3)
         return significant(value, 2) if value < 10 ** (1 - digits) else fixed(value, digits)
 
@@ -106,7 +109,7 @@ def _text(summary: Summary, value: float, low: float, high: float) -> str:
 
 
 def _row_label(study: Findings, term: dict[Any, Any]) -> str:
-    label: str = term["label"]
+    label = isolated(term["label"])
     if not term["is_indicator"]:
         label = f"{label}, per\u00a0{significant(term['step'], 1)}"
     if study.data.positive is None:
@@ -143,7 +146,7 @@ def _axis_title(study: Findings, name: str) -> str:
 def reference_class(study: Findings, name: str) -> int:
     """The class that has no coefficients of its own."""
     own = {each.of_class for each in study.summaries[name].coefficients}
-    return min(set(tabled_fit(study.runs[name]).order.tolist()) - own)
+    return int(min(set(tabled_fit(study.runs[name]).order.tolist()) - own))
 
 
 def _reading(study: Findings, name: str, *, has_intervals: bool) -> list[str]:
@@ -151,6 +154,8 @@ def _reading(study: Findings, name: str, *, has_intervals: bool) -> list[str]:
     said = [f"{label}: each term's effect with the others held fixed."]
     if has_intervals:
         said.append("Lines are 95% intervals.")
+    if _has_products(study, name):
+        said.append("A term that is also in a product or a power cannot be read alone.")
     if study.data.positive is None:
         said.append("An arrow points to the class.")
     references = reference_levels(study.data, tabled_fit(study.runs[name]))
@@ -159,12 +164,16 @@ def _reading(study: Findings, name: str, *, has_intervals: bool) -> list[str]:
     return said
 
 
+def _has_products(study: Findings, name: str) -> bool:
+    columns = tabled_fit(study.runs[name]).encoder.columns_
+    return any(len(product) > 1 or product[0].power > 1 for product in columns)
+
+
 def _finding(study: Findings, name: str, terms: pd.DataFrame) -> str:
     """The clearest odds ratio, if it survives Holm's correction and means something alone."""
-    summary, columns = study.summaries[name], tabled_fit(study.runs[name]).encoder.columns_
-    has_products = any(len(product) > 1 or product[0].power > 1 for product in columns)
+    summary = study.summaries[name]
     has_enough_events = summary.figures.get("events_per_coefficient", 0) >= 10
-    if study.data.positive is None or has_products or not has_enough_events:
+    if study.data.positive is None or _has_products(study, name) or not has_enough_events:
         return ""
     clear = terms[holm(terms.p.to_numpy()) < 0.05]
     if clear.empty:

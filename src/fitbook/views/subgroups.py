@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fitbook.charts.dots import dot_chart, most_rows
+from fitbook.charts.text import isolated, wrapped
 from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.scores import common_metric
 from fitbook.evaluate.subgroups import subgroup_scores
@@ -33,8 +34,11 @@ def show(study: Findings, view: Subgroups) -> Iterator[Block]:
     sizes = data.groupby("level", sort=False).rows.max()
     levels = sizes.nlargest(most_rows(sizes.index, len(names))).index
     dots = labelled(study, data[data.level.isin(levels)]).rename(columns={"score": "value"})
-    dots["row"] = [f"{each.level} ({count(each.rows, 'row')})" for each in dots.itertuples()]
+    dots["row"] = [
+        f"{isolated(each.level)} ({count(each.rows, 'row')})" for each in dots.itertuples()
+    ]
     chart = dot_chart(dots, look_of(study), column.name, metric.label, reference=None)
+    chart = chart.properties(title=wrapped(f"By {column.name}", 60))
     caption = [
         f"{metric.label} by {column.name} on {rows_phrase(study)}, with 95% intervals. Among many "
         "subgroups, some will differ by chance."
