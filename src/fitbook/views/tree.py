@@ -15,7 +15,6 @@ from fitbook.spec.views import TreeDiagram
 from fitbook.views.common import able, look_of, sentences
 from fitbook.words import count, percent
 
-MOST_BRANCHES = 16
 GOES_ON = " (+)"
 
 
@@ -79,9 +78,13 @@ def _fitting_a_page(nodes: pd.DataFrame) -> list[int]:
     largest = nodes.sort_values("rows", ascending=False, kind="stable").index
     for node in [*path, *largest]:
         if node in drawn and node in children:
-            more = drawn | set(nodes.rows[children[node]].nlargest(MOST_BRANCHES).index)
-            if heights[list(more)].sum() <= MOST_HEIGHT:
-                drawn = more
+            branches = list(nodes.rows[children[node]].sort_values(ascending=False).index)
+            room = MOST_HEIGHT - heights[list(drawn)].sum()
+            missing = [each for each in branches if each not in drawn]
+            used = heights[missing].cumsum()
+            fitting = used.index[used <= room]
+            if len(fitting) >= min(len(missing), 2):  # A lone branch would not show a split.
+                drawn.update(fitting)
     return sorted(drawn)
 
 
