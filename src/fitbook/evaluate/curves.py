@@ -1,9 +1,12 @@
-"""ROC, precision-recall and threshold curves, thinned for drawing."""
+"""ROC, precision-recall and threshold curves."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from fitbook.arrays import Array
+from fitbook.arrays import Array, ratio
+from fitbook.evaluate.privacy import coarsely_ranked
 from fitbook.scoring.metrics import by_rank, ranks
 from fitbook.scoring.scored import Scored
 from fitbook.scoring.thresholds import counts_at, scores_at
@@ -15,29 +18,47 @@ def classes_drawn(scored: Scored) -> list[int]:
     return [k for k in classes if 0 < np.count_nonzero(scored.truth == k) < len(scored)]
 
 
-def roc_curve(scored: Scored, of_class: int) -> tuple[Array, Array]:
-    """False and true positive rates."""
-    hits, others = (np.append(0, each) for each in _flagged(scored, of_class))
-    return thinned(others / others[-1], hits / hits[-1], scored.classes)
+def ranking_curve(scored: Scored, of_class: int) -> pd.DataFrame:
+    """threshold, false_positive_rate, recall and precision, from flagging no row to flagging all.
+
+    As in scikit-learn, a point flags the rows that score its threshold or more. The first has an
+    infinite threshold, and no precision.
+    """
+    counts = by_rank(*ranks(scored, of_class), np.ones((1, len(scored))))
+    hits, others = (np.append(0, each[0].cumsum()) for each in counts)
+    return pd.DataFrame(
+        {
+            "threshold": np.append(np.inf, np.unique(scored.scores[:, of_class])[::-1]),
+            "false_positive_rate": others / others[-1],
+            "recall": hits / hits[-1],
+            "precision": ratio(hits, hits + others),
+        }
+    )
 
 
-def precision_recall_curve(scored: Scored, of_class: int) -> tuple[Array, Array]:
-    """Recall and precision, as the steps whose area is the average precision."""
-    hits, others = _flagged(scored, of_class)
-    recall, precision = np.append(0, hits / hits[-1]), hits / (hits + others)
-    return thinned(np.repeat(recall, 2)[1:-1], np.repeat(precision, 2), scored.classes)
+def coarse_ranking_curve(scored: Scored, of_class: int) -> pd.DataFrame:
+    """For a private report: each step is several rows, and its threshold is a round number."""
+    coarse = coarsely_ranked(scored, of_class)
+    runs = pd.Series(scored.scores[:, of_class]).groupby(coarse.scores[:, of_class])
+    thresholds = list(map(_roundest, runs.max().shift(fill_value=-np.inf), runs.min()))
+    return ranking_curve(coarse, of_class).assign(threshold=[np.inf, *thresholds[::-1]])
 
 
-def thinned(x: Array, y: Array, classes: int) -> tuple[Array, Array]:
-    """A curve in the unit square, without the points that fall in the last one's pixel."""
-    steps = 300 if classes <= 3 else 60  # Among many curves, fine detail cannot be seen.
-    moved = np.diff((x * steps).round()) + 1j * np.diff((y * steps).round()) != 0
-    kept = np.append(True, moved)
-    kept[-1] = True
-    x, y = x[kept], y[kept]
-    bends = np.diff(x)[:-1] * np.diff(y)[1:] != np.diff(y)[:-1] * np.diff(x)[1:]
-    kept = np.concatenate([[True], bends, [True]])[: len(x)]
-    return x[kept], y[kept]
+def _roundest(above: float, at_most: float) -> float:
+    candidates = (float(np.floor(at_most * 10.0**digits) / 10.0**digits) for digits in range(16))
+    return next((each for each in candidates if above < each <= at_most), at_most)
+
+
+def mean_curve(curves: Iterable[tuple[Array, Array]], *, steps: bool) -> tuple[Array, Array]:
+    """The mean height of curves across the unit square, so that its area is their mean area.
+
+    With `steps`, each height holds from the point before. Otherwise the points are joined.
+    """
+    grid = np.linspace(0, 1, 201)
+    if steps:
+        return grid[1:], np.mean([y[np.searchsorted(x, grid[1:])] for x, y in curves], axis=0)
+    heights = np.mean([np.interp(grid, x, y) for x, y in curves], axis=0)
+    return np.append(0, grid), np.append(0, heights)
 
 
 def threshold_curve(scored: Scored, used: float) -> pd.DataFrame:
@@ -60,8 +81,3 @@ def outcome_counts(scored: Scored, thresholds: Array) -> pd.DataFrame:
         {"threshold": thresholds}
         | {name: counts[:, truth, said].astype(int) for name, (truth, said) in cells.items()}
     )
-
-
-def _flagged(scored: Scored, of_class: int) -> tuple[Array, Array]:
-    hits, others = by_rank(*ranks(scored, of_class), np.ones((1, len(scored))))
-    return hits[0].cumsum(), others[0].cumsum()

@@ -1,18 +1,26 @@
 """Predicted probabilities against what happened."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import pandas as pd
+from scipy.special import ndtri
 
-from fitbook.charts.lines import calibration_axis, calibration_panel
-from fitbook.charts.old_theme import panel_width
-from fitbook.charts.panel import panel_figure
-from fitbook.document import Block, Figure, Table, Text
+from fitbook.charts.calibration import calibration_chart, is_crowded
+from fitbook.document import Block, Figure, Table
 from fitbook.evaluate.calibration import calibration_bins, calibration_scores
 from fitbook.findings import Findings
 from fitbook.scoring.calibration import MEASURES, NEAR_CERTAIN
 from fitbook.spec.views import Calibration
-from fitbook.views.common import by_model, positive_name, rows_phrase, sentences, with_probabilities
+from fitbook.views.common import (
+    by_model,
+    labelled,
+    look_of,
+    positive_name,
+    rows_phrase,
+    sentences,
+    with_probabilities,
+)
 from fitbook.words import decimals, fixed, listing, span
 
 FAULTS = {
@@ -22,20 +30,53 @@ FAULTS = {
     "high": "too high on average",
     "low": "too low on average",
 }
+# For one model and for several, the gravest fault first.
+HEADLINES = {
+    "backward": ("{} has its probabilities backward.", "{} have their probabilities backward."),
+    "extreme": ("{} is too sure of itself.", "{} are too sure of themselves."),
+    "timid": ("{} is not sure enough of itself.", "{} are not sure enough of themselves."),
+    "high": (
+        "{} gives probabilities that are too high.",
+        "{} give probabilities that are too high.",
+    ),
+    "low": ("{} gives probabilities that are too low.", "{} give probabilities that are too low."),
+}
 
 
 def show(study: Findings, view: Calibration) -> Iterator[Block]:
     names, lacking = with_probabilities(study, view)
     if names and study.data.task == "binary":
         table = calibration_scores({name: study.scores[name][study.shown_part] for name in names})
-        yield Text(sentences(_findings(study, table)))
+        yield _figure(study, names, view.bins, _finding(study, table))
         yield _table(study, table)
-    if names:
-        yield _figure(study, names, view.bins)
+    elif names:
+        yield _figure(study, names, view.bins, "")
     yield from lacking
 
 
-def _findings(study: Findings, table: pd.DataFrame) -> Iterator[str]:
+def _finding(study: Findings, table: pd.DataFrame) -> str:
+    """The gravest fault that still shows once the intervals allow for the number of tests."""
+    if study.shown_part == "train":
+        return ""
+    widening = ndtri(0.025 / (2 * len(table))) / ndtri(0.025)
+    wide = table.set_index("model")
+    for measure, end in product(MEASURES, ("low", "high")):
+        wide[f"{measure}_{end}"] += (widening - 1) * (wide[f"{measure}_{end}"] - wide[measure])
+    faults = calibration_scores(wide.to_dict("index"))
+    for fault, (of_one, of_several) in HEADLINES.items():
+        names = faults.model[(faults.spread == fault) | (faults.level == fault)]
+        if len(names) == 1:
+            return of_one.format(study.label(names.iloc[0]))
+        if len(names) == 2:
+            return of_several.format(listing(map(study.label, names)))
+        if len(names) == len(table):
+            return of_several.format(f"All {len(table)} models")
+        if len(names) > 2:
+            return of_several.format(f"{len(names)} of the {len(table)} models")
+    return ""
+
+
+def _judgements(study: Findings, table: pd.DataFrame) -> Iterator[str]:
     if study.shown_part == "train":
         yield "No rows are held out, and a model's own training rows cannot show its calibration."
         return
@@ -68,9 +109,16 @@ def _table(study: Findings, table: pd.DataFrame) -> Table:
         rows.append(cells)
     header = ["Model", *["Estimate", "95% interval"] * len(MEASURES)]
     spans = [("", 1), ("Slope", 2), ("Intercept", 2), ("Observed / expected", 2)]
-    caption = sentences(_table_caption(study, table))
+    caption = sentences(_table_caption(study, table), _judgements(study, table))
     return Table(
-        "calibration-scores", header, rows, table, caption, spans=spans, is_supplement=True
+        "calibration-scores",
+        header,
+        rows,
+        table,
+        caption,
+        spans=spans,
+        is_supplement=True,
+        is_detail=True,
     )
 
 
@@ -96,27 +144,28 @@ def _table_caption(study: Findings, table: pd.DataFrame) -> Iterator[str]:
         yield "A slope is undefined when the probabilities are all equal or separate the classes."
 
 
-def _figure(study: Findings, names: list[str], bins: int | None) -> Figure:
-    tables = {name: calibration_bins(study.scored(name), bins) for name in names}
-    # On shared axes, one model's large probabilities would press a rare outcome's into a corner.
-    axes = {name: calibration_axis(table) for name, table in tables.items()}
-    data, size = by_model(tables), panel_width(len(names), 4, 220)
-    panels = []
-    for name in names:
-        brier = f"Brier score {decimals(study.scores[name][study.shown_part]['brier'])}"
-        panels.append(calibration_panel(tables[name], axes[name], size, study.label(name), brier))
+def _figure(study: Findings, names: list[str], bins: int | None, finding: str) -> Figure:
+    data = by_model({name: calibration_bins(study.scored(name), bins) for name in names})
+    look, part = look_of(study), study.shown_part
+    scores = {study.label(n): f"Brier {decimals(study.scores[n][part]['brier'])}" for n in names}
+    barred = look.recommended if look.recommended in scores else study.label(names[0])
     event = "the predicted class" if study.data.positive is None else positive_name(study)
     caption = [
-        f"The predicted probability of {event} against how often it was true, with 95% intervals, "
-        f"for {rows_phrase(study)} in bins of about equal size. Equal probabilities share a bin. "
-        "Those that can be taken at face value lie on the diagonal."
+        f"The probability given to {event} against how often it was true, for "
+        f"{rows_phrase(study)}. Honest probabilities lie on the diagonal. Bars are 95% intervals "
+        f"for {barred}."
     ]
-    if len(names) > 1:
-        caption.append("Each panel has its own axes.")
-    if rooted := [study.label(name) for name in names if axes[name].is_root]:
-        caption.append(f"A square-root scale spreads the small probabilities of {listing(rooted)}.")
-    if study.shown_part == "folds":
-        caption.append("The Brier score is the mean over all the folds.")
-    return panel_figure(
-        "calibration", panels, data, sentences(caption), "Calibration of each model."
+    if is_crowded(data):
+        caption.append("The axes have a square-root scale.")
+    method = ["Each dot is a bin. Bins are of about equal size, and equal probabilities share one."]
+    if part == "folds":
+        method.append("The Brier score is the mean over all the folds.")
+    return Figure(
+        "calibration",
+        calibration_chart(labelled(study, data), scores, look, barred),
+        data,
+        sentences(caption),
+        "A line for each model, of observed shares against predicted probabilities.",
+        finding=finding,
+        method=sentences(method),
     )

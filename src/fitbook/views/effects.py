@@ -1,31 +1,43 @@
 """Partial dependence."""
 
 from collections.abc import Iterator
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from fitbook.arrays import Array
-from fitbook.charts.legends import class_entries, legend
-from fitbook.charts.lines import Series, curves
-from fitbook.charts.old_theme import INK, colour, panel_width, shape
-from fitbook.charts.panel import Axis, panel, panel_figure, share_axis
+from fitbook.charts.effects import effects_by_feature, effects_by_model
 from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.association import most_telling
 from fitbook.explain.effects import effect_rows, effect_values, partial_dependence
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Effects
-from fitbook.views.common import chosen, feature_axis, positive_name, sentences
+from fitbook.views.common import chosen, labelled, look_of, positive_name, sentences
 from fitbook.words import listing
 
 
 def show(study: Findings, view: Effects) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
-    for index in data.places(view.features) if view.features else most_telling(study, names)[:4]:
-        if len(effect_values(study, index)):
-            yield _figure(study, names, index)
-        else:
+    asked = data.places(view.features) if view.features else most_telling(study, names)[:4]
+    drawn = [index for index in asked if len(effect_values(study, index))]
+    if data.task != "binary":
+        for index in drawn:
+            table = _effects(study, names, index)
+            chart = effects_by_model(labelled(study, table), look_of(study))
+            yield _figure(study, chart, table)
+    elif drawn:
+        # Probabilities and scores cannot share an axis.
+        for measure in ("probability", "score"):
+            if alike := [name for name in names if _measure(study, name) == measure]:
+                tables = [_effects(study, alike, index) for index in drawn]
+                title = "Score"
+                if measure == "probability":
+                    title = f"Probability of {positive_name(study)}"
+                panels = [labelled(study, table) for table in tables]
+                chart = effects_by_feature(panels, title, look_of(study))
+                yield _figure(study, chart, pd.concat(tables))
+    for index in asked:
+        if index not in drawn:
             yield Text(
                 f"{data.features[index].label} is not drawn: this report is private, and no level "
                 f"has {LEAST_PRIVATE_ROWS} training rows.",
@@ -33,50 +45,34 @@ def show(study: Findings, view: Effects) -> Iterator[Block]:
             )
 
 
-def _figure(study: Findings, names: list[str], index: int) -> Figure:
+def _measure(study: Findings, name: str) -> str:
+    return "probability" if study.predictions[name].output == "probability" else "score"
+
+
+def _effects(study: Findings, names: list[str], index: int) -> pd.DataFrame:
     data = study.data
-    feature, values = study.data.features[index], effect_values(study, index)
-    classes = list(range(len(data.labels))) if data.positive is None else [data.positive]
-    x = feature_axis(feature, Axis.around("", values).domain)
-    shown = list(map(feature.show, values)) if feature.levels else values
-    width, panels, tables = panel_width(len(names), 4, 240), [], []
+    feature, values = data.features[index], effect_values(study, index)
+    tables = []
     for name in names:
         means = partial_dependence(study, name, index)
-        series = [
-            Series(
-                data.class_names[k],
-                values,
-                means[:, k],
-                colour(k) if data.positive is None else INK,
-                "dotted" if feature.levels else "solid",
-                shape(k) if len(values) < 10 else "",
-            )
-            for k in classes
-        ]
-        y = _axis(study, name, means[:, classes])
-        panels.append(panel(curves(series, feature.levels), x, y, (width, 110), study.label(name)))
-        measure = "probability" if study.predictions[name].output == "probability" else "score"
-        tables += [
-            pd.DataFrame(
-                {"model": name, "class": s.name, "value": shown, "mean": s.y, "measure": measure}
-            )
-            for s in series
-        ]
-    keys = []
-    if data.positive is None:
-        keys.append(legend(class_entries(data.target_label, data.class_names)))
-    caption, alt = _caption(study, names, feature.label), f"The effect of {feature.label}."
-    return panel_figure("effects", panels, pd.concat(tables), caption, alt, keys)
+        for k in range(len(data.labels)) if data.positive is None else [data.positive]:
+            columns = {
+                "model": name,
+                "class": data.class_names[k],
+                "value": list(map(feature.show, values)) if feature.levels else values,
+                "mean": means[:, k],
+                "measure": _measure(study, name),
+                "feature": feature.label,
+            }
+            tables.append(pd.DataFrame(columns))
+    return pd.concat(tables)
 
 
-def _axis(study: Findings, name: str, means: Array) -> Axis:
-    data, output = study.data, study.predictions[name].output
-    if output == "probability":
-        title = "Probability" if data.positive is None else f"P({data.class_names[data.positive]})"
-        return share_axis(title, grid=True)
-    # A score that is cut near one half is drawn on the probabilities' scale, or more if it strays.
-    ends = [0, 1] if output == "share" else [0]
-    return Axis.around("Score", np.append(means, ends))
+def _figure(study: Findings, chart: Any, table: pd.DataFrame) -> Figure:
+    features = list(table.feature.unique())
+    varied = features[0] if len(features) == 1 else "one feature"
+    caption = _caption(study, list(table.model.unique()), varied)
+    return Figure("effects", chart, table, caption, f"The effect of {listing(features)}.")
 
 
 def _caption(study: Findings, names: list[str], label: str) -> str:

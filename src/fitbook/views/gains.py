@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
-from fitbook.charts.lines import Series, curves, guide
-from fitbook.charts.old_theme import panel_width
-from fitbook.charts.panel import Axis, Panel, panel, panel_figure
+from fitbook.charts.worth import gains_chart
 from fitbook.document import Block, Figure, Table, Text
 from fitbook.evaluate.curves import classes_drawn
 from fitbook.evaluate.gains import DECILES, gains_table
@@ -15,7 +12,15 @@ from fitbook.evaluate.privacy import coarsely_ranked
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Gains
-from fitbook.views.common import able, by_model, positive_name, rows_phrase, sentences
+from fitbook.views.common import (
+    able,
+    by_model,
+    labelled,
+    look_of,
+    positive_name,
+    rows_phrase,
+    sentences,
+)
 from fitbook.words import fixed, percent
 
 MODELS_IN_A_TABLE = 4
@@ -47,30 +52,27 @@ def show(study: Findings, view: Gains) -> Iterator[Block]:
 
 
 def _figure(study: Findings, tables: dict[str, pd.DataFrame]) -> Figure:
-    size = panel_width(len(tables), 4, 170)
-    panels = [_panel(table, size, study.label(name)) for name, table in tables.items()]
-    caption = sentences(
-        f"The share of the {positive_name(study)} rows found among {rows_phrase(study)}, working "
-        "down from the highest score. The diagonal is picking at random. Rows with the same score "
-        "share their places equally."
-    )
+    data = by_model(tables)
+    drawn = data[["model", "share_found"]].assign(share_taken=data.decile / DECILES)
+    scores = {
+        study.label(name): f"{percent(table.share_found[0], 0)} in the top tenth"
+        for name, table in tables.items()
+    }
+    method = ["Rows with the same score share their places equally."]
     if study.spec.private:
-        caption += (
-            f" As this report is private, scores are tied in runs of at least {LEAST_PRIVATE_ROWS} "
+        method.append(
+            f"As this report is private, scores are tied in runs of at least {LEAST_PRIVATE_ROWS} "
             "rows."
         )
-    return panel_figure(
-        "gains", panels, by_model(tables), caption, "Cumulative gains of each model."
+    return Figure(
+        "gains",
+        gains_chart(labelled(study, drawn), scores, look_of(study)),
+        data,
+        f"The share of the {positive_name(study)} rows found among {rows_phrase(study)}, working "
+        "down from the highest score. The diagonal is picking at random.",
+        "A curve for each model, of the positives found against the rows acted on.",
+        method=sentences(method),
     )
-
-
-def _panel(table: pd.DataFrame, size: int, title: str) -> Panel:
-    taken, found = np.append(0, table.decile / DECILES), np.append(0, table.share_found)
-    layers = [guide([0, 1], [0, 1]), *curves([Series("Found", taken, found, shape="circle")])]
-    x = Axis("Rows acted on", (-0.02, 1.02), ticks=(0, 0.5, 1), format=".0%")
-    y = Axis("Positives found", x.domain, ticks=x.ticks, format=x.format, grid=True)
-    subtitle = f"{percent(table.share_found[0], 0)} in the top tenth"
-    return panel(layers, x, y, (size, size), title, subtitle)
 
 
 def _table(study: Findings, tables: dict[str, pd.DataFrame]) -> Table:
@@ -85,4 +87,4 @@ def _table(study: Findings, tables: dict[str, pd.DataFrame]) -> Table:
     )
     header = ["Decile", *["Lift", "Found"] * len(tables)]
     spans = [("", 1), *((study.label(name), 2) for name in tables)]
-    return Table("lift", header, rows, by_model(tables), caption, spans=spans)
+    return Table("lift", header, rows, by_model(tables), caption, spans=spans, is_detail=True)

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.charts.legends import Entry, legend
-from fitbook.charts.old_theme import DASHES, GREY, INK, panel_width
-from fitbook.charts.panel import Axis, Panel, panel, panel_figure, paths
+from fitbook.charts.worth import net_benefit_chart
 from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.curves import classes_drawn
 from fitbook.evaluate.net_benefit import net_benefit_curve, threshold_grid, treat_all
@@ -18,13 +16,13 @@ from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import NetBenefit
 from fitbook.views.common import (
     by_model,
-    positive_phrase,
+    labelled,
+    look_of,
+    positive_name,
     rows_phrase,
     sentences,
     with_probabilities,
 )
-
-LINES = (("Model", INK, "solid"), ("Treat all", GREY, "dashed"), ("Treat none", GREY, "dotted"))
 
 
 def show(study: Findings, view: NetBenefit) -> Iterator[Block]:
@@ -48,24 +46,30 @@ def _figure(study: Findings, names: list[str], prevalence: float) -> Figure:
     # The default of 0.5 is nobody's choice, and would squeeze a rare outcome into a corner.
     is_chosen = study.spec.decision.threshold != 0.5
     in_use = max(study.predictions[name].threshold or 0 for name in names) if is_chosen else 0
-    thresholds, width = threshold_grid(prevalence, in_use), panel_width(len(names), 3, 270)
-    tables = {name: _curve(study, name, thresholds) for name in names}
-    panels = [_panel(tables[n], thresholds, prevalence, width, study.label(n)) for n in names]
-    caption = sentences(
-        f"Net benefit on {rows_phrase(study)}: true positives for each row, less false positives "
-        "weighted by the odds of the threshold (Vickers and Elkin, 2006).",
-        positive_phrase(study),
-        "A model is worth using at the thresholds where it lies above both treating all and "
-        "treating none. Lines are cut off a little below zero.",
+    thresholds = threshold_grid(prevalence, in_use)
+    data = by_model({name: _curve(study, name, thresholds) for name in names})
+    curves = labelled(study, data[["model", "threshold", "net_benefit"]])
+    everyone = pd.DataFrame(
+        {"threshold": thresholds, "net_benefit": treat_all(prevalence, thresholds)}
     )
+    method = [
+        "Net benefit is true positives for each row, less false positives weighted by the odds of "
+        "the threshold (Vickers and Elkin, 2006). Values far below zero are drawn at the foot."
+    ]
     if study.spec.private:
-        caption += (
-            f" As this report is private, the thresholds drawn are at least {LEAST_PRIVATE_ROWS} "
+        method.append(
+            f"As this report is private, the thresholds drawn are at least {LEAST_PRIVATE_ROWS} "
             "rows apart."
         )
-    keys = [legend([Entry(*line) for line in LINES])]
-    alt = "Net benefit of each model by threshold."
-    return panel_figure("net-benefit", panels, by_model(tables), caption, alt, keys)
+    return Figure(
+        "net-benefit",
+        net_benefit_chart(curves, everyone, look_of(study)),
+        data,
+        f"The net benefit of flagging {positive_name(study)} among {rows_phrase(study)}. A model "
+        "is worth using at the thresholds where it lies above both treating all and treating none.",
+        "A curve for each model, of net benefit against the threshold.",
+        method=sentences(method),
+    )
 
 
 def _curve(study: Findings, name: str, thresholds: Array) -> pd.DataFrame:
@@ -74,20 +78,3 @@ def _curve(study: Findings, name: str, thresholds: Array) -> pd.DataFrame:
     used = study.predictions[name].threshold or 0
     curve = net_benefit_curve(study.scored(name), np.union1d(thresholds, used))
     return coarse_thresholds(curve, used).loc[lambda kept: kept.threshold <= thresholds[-1]]
-
-
-def _panel(
-    table: pd.DataFrame, thresholds: Array, prevalence: float, width: int, title: str
-) -> Panel:
-    points = [
-        (table.threshold, table.net_benefit),
-        (thresholds, treat_all(prevalence, thresholds)),
-        (thresholds[[0, -1]], [0, 0]),
-    ]
-    # Values far below the axis would take the digits that the visible ones need.
-    layers = [
-        paths([(x, np.maximum(y, -5 * prevalence))], color=ink, strokeDash=DASHES[dash], clip=True)
-        for (x, y), (_, ink, dash) in zip(points, LINES, strict=True)
-    ]
-    y_axis = Axis("Net benefit", (-0.2 * prevalence, 1.05 * prevalence), grid=True)
-    return panel(layers, Axis("Threshold", (0, thresholds[-1])), y_axis, (width, 150), title)

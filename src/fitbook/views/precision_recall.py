@@ -1,26 +1,19 @@
 """Precision-recall curves."""
 
-from collections.abc import Iterator
-
-from fitbook.charts.lines import guide
+from fitbook.charts.ranking import PRECISION_RECALL
 from fitbook.document import Block
-from fitbook.evaluate.curves import precision_recall_curve
 from fitbook.findings import Findings
 from fitbook.spec.views import PrecisionRecall
-from fitbook.views.ranking import ranking_figure
-from fitbook.words import fixed, when
+from fitbook.views.ranking import ranking_blocks
+from fitbook.words import fixed
 
 
-def show(study: Findings, view: PrecisionRecall) -> Iterator[Block]:
-    two = study.data.positive is not None
-    share = float((study.scored(study.baseline).truth == study.data.positive).mean())
-    yield ranking_figure(
+def show(study: Findings, view: PrecisionRecall) -> list[Block]:
+    measure = "AP" if study.data.task == "binary" else "mean AP"
+    return ranking_blocks(
         study,
         view,
-        precision_recall_curve,
-        lambda figures: (figures["recall"], figures["precision"]),
-        ("Recall", "Precision"),
-        lambda scores: f"{'' if two else 'mean '}AP {fixed(scores['average_precision'])}",
-        when(two, [guide([0, 1], [share, share])]),
-        "AP is average precision." + when(two, " The dashed line is guessing."),
+        PRECISION_RECALL,
+        lambda scores: f"{measure} {fixed(scores['average_precision'])}",
+        "AP is average precision, and the faint level line is guessing.",
     )

@@ -1,95 +1,131 @@
 """What the ROC and precision-recall views share: a curve for each model and class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import numpy as np
 import pandas as pd
 
-from fitbook.arrays import Array
-from fitbook.charts.legends import class_entries, legend
-from fitbook.charts.lines import Series, curves, ringed
-from fitbook.charts.old_theme import INK, colour, panel_width, shape
-from fitbook.charts.panel import Layer, marks, panel, panel_figure, share_axis
-from fitbook.document import Block, Text
-from fitbook.evaluate.curves import classes_drawn
-from fitbook.evaluate.privacy import coarsely_ranked
+from fitbook.charts.ranking import ROC, Plane, ranking_chart
+from fitbook.document import Block, Figure, Text
+from fitbook.evaluate.curves import classes_drawn, coarse_ranking_curve, mean_curve, ranking_curve
 from fitbook.evaluate.scores import Scores
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.metrics import class_figures, confusions
-from fitbook.scoring.scored import Scored
 from fitbook.spec.views import OfModels
-from fitbook.views.common import able, positive_phrase, rows_phrase, sentences
+from fitbook.views.common import (
+    able,
+    by_model,
+    labelled,
+    look_of,
+    positive_name,
+    rows_phrase,
+    sentences,
+)
+from fitbook.words import significant
+
+MOST_PANELS = 6
+MEAN = "Mean"
+COLUMNS = {
+    "False positive rate": "false_positive_rate",
+    "True positive rate": "recall",
+    "Recall": "recall",
+    "Precision": "precision",
+}
 
 
-def ranking_figure(
+def ranking_blocks(
     study: Findings,
     view: OfModels,
-    curve: Callable[[Scored, int], tuple[Array, Array]],
-    operating_point: Callable[[dict[str, Array]], tuple[Array, Array]],
-    titles: tuple[str, str],
-    subtitle: Callable[[Scores], str],
-    chance: list[Layer],
+    plane: Plane,
+    score_text: Callable[[Scores], str],
     explanation: str,
-) -> Block:
-    classes = study.data.class_names
+    finding: Callable[[list[str]], str] | None = None,
+) -> list[Block]:
     names, lacking = able(study, view, lambda n: study.predictions[n].output != "label", "ranking")
     if not names:
-        return lacking[0]
-    drawn, two = classes_drawn(study.scored(names[0])), study.data.positive is not None
-    if not drawn:
-        return Text(
-            f"There is no curve, because only one class is among {rows_phrase(study)}.", "note"
-        )
+        return lacking
+    held = study.scored(names[0])
+    classes = classes_drawn(held)
+    if not classes:
+        said = f"There is no curve, because only one class is among {rows_phrase(study)}."
+        return [Text(said, "note")]
+    if study.spec.private and len(held) < 2 * LEAST_PRIVATE_ROWS:
+        return [Text("There are too few rows for a curve in a private report.", "note")]
+    data = by_model({name: _curves(study, name, classes, plane) for name in names})
+    in_use = by_model({name: _in_use(study, name, classes, plane) for name in names})
+    shares = {study.data.class_names[k]: float(np.mean(held.truth == k)) for k in classes}
+    if len(classes) > MOST_PANELS:
+        drawn, in_use = _means(data, plane), in_use[:0]
+        shares = {MEAN: float(np.mean(list(shares.values())))}
+    else:
+        thresholds = [significant(t) if t < np.inf else "flags no row" for t in data.threshold]
+        drawn = data.assign(threshold=thresholds)
+    chart = ranking_chart(
+        plane,
+        labelled(study, drawn),
+        labelled(study, in_use),
+        {each: (0, 1) if plane == ROC else (share, share) for each, share in shares.items()},
+        {study.label(name): score_text(study.scores[name][study.shown_part]) for name in names},
+        look_of(study),
+    )
+    figure = Figure(
+        view.show.replace("_", "-"),
+        chart,
+        data,
+        sentences(_caption(study, len(classes)), explanation),
+        f"A curve for each model, of {plane.y.lower()} against {plane.x.lower()}.",
+        finding=finding(names) if finding else "",
+        method=sentences(_method(study)),
+    )
+    return [figure, *lacking]
+
+
+def _curves(study: Findings, name: str, classes: list[int], plane: Plane) -> pd.DataFrame:
+    curve_of = coarse_ranking_curve if study.spec.private else ranking_curve
+    scored, tables = study.scored(name), []
+    for k in classes:
+        curve = curve_of(scored, k)
+        columns = {each: curve[COLUMNS[each]] for each in (plane.x, plane.y)}
+        table = {"class": study.data.class_names[k], **columns, "threshold": curve.threshold}
+        tables.append(pd.DataFrame(table).dropna())
+    return pd.concat(tables)
+
+
+def _in_use(study: Findings, name: str, classes: list[int], plane: Plane) -> pd.DataFrame:
+    """Where the predictions that were scored lie, for each class."""
+    figures = class_figures(confusions(study.scored(name)))
+    figures["false_positive_rate"] = 1 - figures["specificity"]
+    columns = {each: figures[COLUMNS[each]][0, classes] for each in (plane.x, plane.y)}
+    return pd.DataFrame({"class": [study.data.class_names[k] for k in classes]} | columns).dropna()
+
+
+def _means(data: pd.DataFrame, plane: Plane) -> pd.DataFrame:
+    tables = {}
+    for name, own in data.groupby("model", sort=False):
+        curves = [(c[plane.x].to_numpy(), c[plane.y].to_numpy()) for _, c in own.groupby("class")]
+        x, y = mean_curve(curves, steps=plane.steps)
+        tables[name] = pd.DataFrame({"class": MEAN, plane.x: x, plane.y: y})
+    return by_model(tables)
+
+
+def _caption(study: Findings, classes: int) -> str:
+    rows = rows_phrase(study)
+    if classes > MOST_PANELS:
+        return f"The mean of {classes} curves, each for one class against the rest, on {rows}."
+    found = "each class" if study.data.positive is None else positive_name(study)
+    return (
+        f"Finding {found} among {rows}, as the threshold moves. Symbols mark the predictions made."
+    )
+
+
+def _method(study: Findings) -> Iterator[str]:
+    if study.data.positive is None:
+        yield "Each class is scored against the rest, and the legend gives the mean of the classes."
+    if study.shown_part == "folds":
+        yield "The legend's scores are means over the folds."
     if study.spec.private:
-        if len(study.scored(names[0])) < 2 * LEAST_PRIVATE_ROWS:
-            return Text("There are too few rows for a curve in a private report.", "note")
-        explanation += (
-            f" As this report is private, each step of a curve is at least {LEAST_PRIVATE_ROWS} "
+        yield (
+            f"As this report is private, each step of a curve is at least {LEAST_PRIVATE_ROWS} "
             "rows. The scores are those of the exact curves."
         )
-    size, panels, tables = panel_width(len(names), 4, 170), [], []
-    for name in names:
-        scored = study.scored(name)
-        series = []
-        for k in drawn:
-            ranked = coarsely_ranked(scored, k) if study.spec.private else scored
-            series.append(Series(classes[k], *curve(ranked, k), INK if two else colour(k)))
-        x, y = (each[0, drawn] for each in operating_point(class_figures(confusions(scored))))
-        looks = {"fill": [colour(k) for k in drawn], "shape": [shape(k) for k in drawn]}
-        used = (
-            ringed(x, y)
-            if two
-            else marks("point", {"x": x, "y": y} | looks, filled=True, size=45, opacity=1)
-        )
-        layers = [*chance, *curves(series), used]
-        panels.append(
-            panel(
-                layers,
-                share_axis(titles[0]),
-                share_axis(titles[1]),
-                (size, size),
-                study.label(name),
-                subtitle(study.scores[name][study.shown_part]),
-            )
-        )
-        tables += [
-            pd.DataFrame({"model": name, "class": s.name, titles[0]: s.x, titles[1]: s.y})
-            for s in series
-        ]
-    caption = sentences(
-        f"{titles[1]} against {titles[0].lower()} on {rows_phrase(study)}, as the threshold moves.",
-        positive_phrase(study),
-        f"{'The ring' if two else 'A symbol'} marks the predictions that were scored.",
-        explanation,
-        "A panel's score is the mean over the folds." if study.shown_part == "folds" else "",
-        (note.text for note in lacking if isinstance(note, Text)),
-    )
-    keys = [] if two else [legend(class_entries(study.data.target_label, classes))]
-    return panel_figure(
-        view.show.replace("_", "-"),
-        panels,
-        pd.concat(tables),
-        caption,
-        f"{view.heading} of each model.",
-        keys,
-    )

@@ -1,34 +1,40 @@
 """ROC curves."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from fitbook.charts.lines import guide
+from fitbook.charts.ranking import ROC
 from fitbook.document import Block
-from fitbook.evaluate.curves import roc_curve
+from fitbook.evaluate.comparison import compare_models
 from fitbook.evaluate.scores import Scores
 from fitbook.findings import Findings
+from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Roc
-from fitbook.views.ranking import ranking_figure
+from fitbook.views.ranking import ranking_blocks
 from fitbook.words import fixed, span
 
 
-def show(study: Findings, view: Roc) -> Iterator[Block]:
-    two = study.data.task == "binary"
-    has_intervals = two and study.shown_part != "train"
+def show(study: Findings, view: Roc) -> list[Block]:
+    is_binary = study.data.task == "binary"
+    has_intervals = is_binary and study.shown_part != "train"
 
-    def subtitle(scores: Scores) -> str:
-        if not two:
-            return f"mean AUC {fixed(scores['auc'])}"
-        ends = span(scores.get("auc_low"), scores.get("auc_high"), 2)
-        return f"AUC {fixed(scores['auc'])}" + (f" ({ends})" if has_intervals else "")
+    def score_text(scores: Scores) -> str:
+        if has_intervals:
+            return f"AUC {fixed(scores['auc'])} ({span(scores['auc_low'], scores['auc_high'], 2)})"
+        return f"AUC {fixed(scores['auc'])}" if is_binary else f"mean AUC {fixed(scores['auc'])}"
 
-    yield ranking_figure(
-        study,
-        view,
-        roc_curve,
-        lambda figures: (1 - figures["specificity"], figures["recall"]),
-        ("False positive rate", "True positive rate"),
-        subtitle,
-        [guide([0, 1], [0, 1])],
-        "The diagonal is guessing." + (" Brackets hold 95% intervals." if has_intervals else ""),
-    )
+    explanation = "The diagonal is guessing."
+    if has_intervals:
+        explanation += " Brackets hold 95% intervals."
+    return ranking_blocks(study, view, ROC, score_text, explanation, partial(_finding, study))
+
+
+def _finding(study: Findings, names: list[str]) -> str:
+    """Names a model only if paired tests of the AUC put it above every other one drawn."""
+    part = study.shown_part
+    if part == "train" or len(names) < 2 or study.data.task != "binary":
+        return ""
+    best = max(names, key=lambda name: study.scores[name][part]["auc"] or 0)
+    beaten = compare_models(study, METRICS["auc"], part, against=best)
+    if best in beaten.scores and set(names) <= {best, *beaten.having("worse", best)}:
+        return f"{study.label(best)} ranks the rows best."
+    return ""

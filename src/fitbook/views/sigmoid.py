@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from fitbook.charts.lines import Series, curves, guide
-from fitbook.charts.panel import Axis, panel, panel_figure
-from fitbook.document import Block, Table
+from fitbook.charts.sigmoid import sigmoid_chart
+from fitbook.document import Block, Figure, Table
 from fitbook.findings import Findings
 from fitbook.spec.views import Sigmoid
 from fitbook.words import fixed
@@ -16,14 +15,9 @@ from fitbook.words import fixed
 def show(study: Findings, view: Sigmoid) -> Iterator[Block]:
     z = np.linspace(-6, 6, 121)
     data = pd.DataFrame({"log_odds": z, "odds": np.exp(z), "probability": 1 / (1 + np.exp(-z))})
-    layers = [
-        guide([-6, 0, 0], [0.5, 0.5, 0]),
-        *curves([Series("Probability", z, data.probability)]),
-    ]
-    y = Axis("Probability", (0, 1), ticks=(0, 0.25, 0.5, 0.75, 1), grid=True)
-    yield panel_figure(
+    yield Figure(
         "sigmoid",
-        [panel(layers, Axis("Log odds, z", (-6, 6)), y, (320, 150))],
+        sigmoid_chart(data),
         data,
         "The sigmoid turns any number into a probability. Log odds of 0 are an even chance, and "
         "the curve never reaches 0 or 1.",

@@ -2,63 +2,55 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from fitbook.arrays import known_mean
-from fitbook.charts.legends import Entry, legend
-from fitbook.charts.lines import Series, curves, ringed
-from fitbook.charts.old_theme import GREY, panel_width
-from fitbook.charts.panel import Axis, panel, panel_figure
-from fitbook.document import Block
+from fitbook.charts.validation import tuning_chart
+from fitbook.document import Block, Figure
 from fitbook.findings import Findings
 from fitbook.fitting.tuning import Trial
 from fitbook.scoring.paired import corrected_t
 from fitbook.spec.views import Tuning
-from fitbook.views.common import able, sentences
+from fitbook.views.common import able, labelled, look_of, sentences
 from fitbook.views.inner_folds import inner_folds_phrase
-from fitbook.words import count, listing, significant, when
+from fitbook.words import count, listing, significant
 
 
 def show(study: Findings, view: Tuning) -> Iterator[Block]:
     names, lacking = able(study, view, lambda n: study.spec.models[n].tune, "settings to tune")
     pairs = [(name, setting) for name in names for setting in study.spec.models[name].tune]
     if pairs:
-        tables = [_along(study, *pair) for pair in pairs]
-        data, metric = pd.concat(tables), study.spec.metric
-        y, width = (
-            Axis.around(metric.label, [data.training, data.validation]),
-            panel_width(len(pairs), 3, 250),
-        )
-        panels, edges = [], []
-        for (name, setting), table in zip(pairs, tables, strict=True):
-            indices, best = np.arange(len(table)), int(table.chosen.argmax())
-            series = [
-                Series("Training", indices, table.training, GREY, "dashed", "circle"),
-                Series("Validation", indices, table.validation, shape="circle"),
-            ]
-            layers = [*curves(series, list(table.value)), ringed(best, table.validation[best])]
-            picked = f"{setting} = {table.value[best]}"
-            x = Axis.of(setting, list(table.value))
-            panels.append(panel(layers, x, y, (width, 130), study.label(name), f"chosen: {picked}"))
-            if _may_improve_beyond(study, name, setting):
-                edges.append(f"{picked} for {study.label(name)}")
-        caption = sentences(
-            f"Mean {metric.phrase} in {inner_folds_phrase(study, names[0])} of the "
-            f"{count(len(study.data.train), 'training row')}. A tie goes to the simpler model.",
-            when(len(pairs) > len(names), "Other tuned settings stay at their chosen values."),
-            _nesting(study),
-            when(
-                edges,
-                "At the edge of the values tried, so a wider range may do better: "
-                f"{listing(edges)}.",
-            ),
-        )
-        keys = [legend([*(each.entry for each in series), Entry("Chosen", shape="ring")])]
-        yield panel_figure(
-            "tuning", panels, data, caption, "Scores along each tuned setting.", keys
-        )
+        yield _figure(study, pairs)
     yield from lacking
+
+
+def _figure(study: Findings, pairs: list[tuple[str, str]]) -> Figure:
+    tables, metric = [_along(study, *pair) for pair in pairs], study.spec.metric
+    data = pd.concat(tables)
+    caption = [
+        f"Mean {metric.phrase} in {inner_folds_phrase(study, pairs[0][0])} of the "
+        f"{count(len(study.data.train), 'training row')}. The ring marks the value chosen."
+    ]
+    edges = [
+        f"{setting} = {table.value[table.chosen.argmax()]} for {study.label(name)}"
+        for (name, setting), table in zip(pairs, tables, strict=True)
+        if _may_improve_beyond(study, name, setting)
+    ]
+    if edges:
+        caption.append(
+            f"At the edge of the values tried, so a wider range may do better: {listing(edges)}."
+        )
+    method = ["A tie goes to the simpler model."]
+    if len(pairs) > data.model.nunique():
+        method.append("Other tuned settings stay at their chosen values.")
+    return Figure(
+        "tuning",
+        tuning_chart(labelled(study, data), metric.label, look_of(study)),
+        data,
+        sentences(caption),
+        "A panel for each tuned setting, of training and validation scores against its values.",
+        method=sentences(method, _nesting(study)),
+    )
 
 
 def _nesting(study: Findings) -> str:
@@ -111,15 +103,18 @@ def _may_improve_beyond(study: Findings, name: str, setting: str) -> bool:
 def _along(study: Findings, name: str, setting: str) -> pd.DataFrame:
     trials, chosen = _trials(study, name, setting), study.runs[name].chosen
     assert chosen is not None
+    values = [trial.settings[setting] for trial in trials]
+    labels = [significant(value) if type(value) is float else str(value) for value in values]
+    if len(set(labels)) < len(labels):
+        labels = list(map(str, values))
     return pd.DataFrame(
         {
             "model": name,
             "setting": setting,
-            "value": significant(value) if type(value) is float else str(value),
+            "value": label,
             "training": float(known_mean(trial.training)),
             "validation": float(known_mean(trial.validation)),
             "chosen": trial.settings == chosen.settings,
         }
-        for trial in trials
-        for value in [trial.settings[setting]]
+        for trial, label in zip(trials, labels, strict=True)
     )

@@ -1,0 +1,91 @@
+"""Partial dependence."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+
+from fitbook.charts.curves import (
+    MODEL_TIP,
+    PLOT_WIDTH,
+    Plot,
+    category_axis,
+    joined_dots,
+    lines,
+    model_legend,
+    overlay,
+    panel_title,
+    score_axis,
+)
+from fitbook.charts.look import Look
+from fitbook.charts.text import title, wrapped
+from fitbook.charts.theme import grid_shape
+
+HEIGHT, FEW_VALUES = 150, 9
+
+
+def effects_by_feature(tables: Sequence[pd.DataFrame], measure: str, look: Look) -> Plot:
+    """A panel of the models' curves for each table of model, feature, value and mean."""
+    whole, is_single = pd.concat(tables), len(tables) == 1
+    columns, width = (1, PLOT_WIDTH) if is_single else grid_shape(len(tables), 3, margin=72)
+    legend, text = model_legend(list(whole.model.unique()), name="effects", beside=is_single)
+    y, panels = score_axis("mean", measure, [0, *whole["mean"]]), []
+    for number, table in enumerate(tables):
+        x, tooltip = _across(table, measure, width)
+        name, dots = f"effects_{number}", _has_dots(table)
+        panel = overlay(
+            table, look, x, y, tooltip, name=name, legend=legend, dots=dots, width=width
+        )
+        panels.append(panel if is_single else panel.properties(height=HEIGHT))
+    if is_single:
+        return panels[0].add_params(text)
+    return alt.concat(*panels, columns=columns, spacing=14).add_params(text)
+
+
+def effects_by_model(table: pd.DataFrame, look: Look) -> Plot:
+    """For one feature, a panel of the classes' curves for each model, which names its `measure`."""
+    groups, panels = table.groupby("model", sort=False), []
+    columns, width = grid_shape(len(groups), 4, margin=72, widest=PLOT_WIDTH)
+    colour = look.class_colour("class")
+    for number, (model, own) in enumerate(groups):
+        measure, name = own.measure.iloc[0].capitalize(), f"effects_{number}"
+        y = score_axis("mean", measure, [0, 1] if measure == "Probability" else own["mean"])
+        x, tips = _across(own, measure, width)
+        tooltip = [MODEL_TIP, alt.Tooltip("class:N", title=title(look.target)), *tips]
+        shape = look.class_shape("class")
+        if _has_dots(own):
+            panel = joined_dots(own, x, y, colour, [], [shape], tooltip, name=name)
+        else:
+            panel = lines(own, x, y, colour, [], tooltip, name=name, width=width, by=["class"])
+            # A symbol at each curve's peak tells the classes apart in greyscale.
+            peaks = own.sort_values("mean").dropna().drop_duplicates("class", keep="last")
+            symbols = alt.Chart(peaks).mark_point(filled=True, size=60, opacity=1)
+            panel = symbols.encode(x, y, colour, shape) + panel
+        panels.append(panel.properties(width=width, height=HEIGHT, title=panel_title(model, width)))
+    return alt.concat(*panels, columns=columns, spacing=14)
+
+
+def _is_numeric(table: pd.DataFrame) -> bool:
+    return not isinstance(table.value.iloc[0], str)
+
+
+def _has_dots(table: pd.DataFrame) -> bool:
+    return not _is_numeric(table) or table.value.nunique() <= FEW_VALUES
+
+
+def _across(table: pd.DataFrame, measure: str, width: int) -> tuple[alt.X, list[alt.Tooltip]]:
+    feature = table.feature.iloc[0]
+    heading, mean = (
+        wrapped(feature, width // 6),
+        alt.Tooltip("mean:Q", title=measure, format=".3~r"),
+    )
+    if _is_numeric(table):
+        scale = alt.Scale(zero=False, nice=False, padding=6)
+        x = alt.X("value:Q", title=heading, scale=scale, axis=alt.Axis(tickCount=width // 50))
+        return x, [alt.Tooltip("value:Q", title=title(feature), format=",.5~r"), mean]
+    levels = list(table.value.unique())
+    x = alt.X("value:N", title=heading, scale=alt.Scale(domain=levels))
+    return x.axis(category_axis(levels, width)), [
+        alt.Tooltip("value:N", title=title(feature)),
+        mean,
+    ]
