@@ -31,7 +31,7 @@ def risks(rows=2000, shift=-1.0, seed=0):
 
 
 def words(report, **settings):
-    return report._blocks("calibration", settings)[0].text
+    return report._blocks("calibration", settings)[1].caption
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,19 @@ def test_the_words_claim_only_what_the_intervals_show(report):
     )
     assert "not extreme enough" in words(report, models=["adaboost"])
     assert "are too high on average." in words(report, models=["weighted"])
-    assert words(report, models=["logistic"]).startswith("No miscalibration is shown")
+    assert "No miscalibration is shown" in words(report, models=["logistic"])
+
+
+@pytest.mark.parametrize(
+    ("models", "finding"),
+    [
+        (["logistic", "adaboost"], "AdaBoost is not sure enough of itself."),
+        (["logistic", "svm_on"], ""),
+    ],
+)
+def test_the_finding_names_only_a_miscalibrated_model(report, models, finding):
+    found = report._blocks("calibration", {"models": models})[0].finding
+    assert found == finding.replace("AdaBoost", report._findings.label("adaboost"))
 
 
 def test_platts_fit_is_rs():

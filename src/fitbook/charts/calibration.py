@@ -45,4 +45,4 @@ def calibration_chart(
         .encode(x, y="low:Q", y2="high:Q")
     )
     curves = overlay(bins, look, x, y, tooltip, name="calibration", legend=legend, dots=True)
-    return (guide([low, high], [low, high], x, y) + bars + curves).add_params(text)
+    return alt.layer(guide([low, high], [low, high], x, y), bars, curves).add_params(text)

@@ -20,7 +20,14 @@ Plot: TypeAlias = Any  # An Altair chart. Its own `+` and `encode` promise no na
 # A single plot, which leaves the rest of the page's width to its axis and a legend beside it.
 PLOT_WIDTH, PLOT_HEIGHT = 460, 250
 LEGEND_LETTERS = 30
-MODEL_TIP = alt.Tooltip("model:N", title="Model")
+
+
+def text_tip(field: str, title: str) -> alt.Tooltip:
+    """Vega-Lite 6 shows unformatted text as "undefined" under a `nearest` selection."""
+    return alt.Tooltip(f"{field}:N", title=title, format="c")
+
+
+MODEL_TIP = text_tip("model", "Model")
 
 
 def overlay(
@@ -43,7 +50,7 @@ def overlay(
     strokes = [
         look.model_dash(models).legend(legend),
         alt.StrokeWidth(
-            "model:N", scale=alt.Scale(type="ordinal", domain=models, range=widths), legend=legend
+            "model:O", scale=alt.Scale(type="ordinal", domain=models, range=widths), legend=legend
         ),
     ]
     # The grey curves are drawn first, so that they hide no coloured one.
@@ -58,11 +65,10 @@ def overlay(
 
 
 def with_symbols(table: pd.DataFrame, look: Look) -> tuple[pd.DataFrame, alt.Shape]:
-    """Shapes get a column of their own. By `model`, they would replace the legend's lines."""
-    shape = look.model_shape(list(table.model.unique()), legend=False)
-    return table.assign(symbol=table.model), alt.Shape(
-        "symbol:N", scale=shape["scale"], legend=None
-    )
+    """The models' shapes in a column. With a scale, they would replace the legend's lines."""
+    models = list(table.model.unique())
+    shapes = dict(zip(models, look.model_shape(models)["scale"]["range"], strict=True))
+    return table.assign(symbol=table.model.map(shapes)), alt.Shape("symbol:N", scale=None)
 
 
 def model_legend(
@@ -77,7 +83,9 @@ def model_legend(
         if not scores:
             entries.append(wrapped(model, LEGEND_LETTERS))
         elif len(models) > len(MODEL_COLOURS):
-            entries.append(wrapped(f"{model}, {scores[model].replace(' ', chr(0xA0))}", 32))
+            entries.append(
+                wrapped(f"{model}, {scores[model].replace(' ', chr(0xA0))}", LEGEND_LETTERS)
+            )
         else:
             entries.append([*wrapped(model, LEGEND_LETTERS), scores[model]])
     text = alt.param(f"{name}_legend", value={"models": list(models), "entries": entries})
@@ -118,9 +126,7 @@ def joined_dots(
         size=alt.condition(nearest, alt.value(130), alt.value(40)),
         tooltip=list(tooltip),
     )
-    return alt.LayerChart(layer=[base.mark_line(order=False).encode(*strokes)]) + dots.add_params(
-        nearest
-    )
+    return alt.layer(base.mark_line(order=False).encode(*strokes), dots.add_params(nearest))
 
 
 def lines(
@@ -171,9 +177,8 @@ def lines(
     unseen = base.mark_point(opacity=0).encode(
         x="anchor_x:Q", y="anchor_y:Q", tooltip=list(tooltip)
     )
-    return alt.LayerChart(
-        layer=[drawn.encode(x, y, colour, *strokes), dot.encode(x, y, colour)]
-    ) + unseen.add_params(nearest)
+    drawn = drawn.encode(x, y, colour, *strokes)
+    return alt.layer(drawn, dot.encode(x, y, colour), unseen.add_params(nearest))
 
 
 def _fields(*channels: Any) -> list[str]:

@@ -16,6 +16,7 @@ from fitbook.charts.curves import (
     overlay,
     panel_title,
     score_axis,
+    text_tip,
 )
 from fitbook.charts.look import Look
 from fitbook.charts.text import title, wrapped
@@ -51,7 +52,7 @@ def effects_by_model(table: pd.DataFrame, look: Look) -> Plot:
         measure, name = own.measure.iloc[0].capitalize(), f"effects_{number}"
         y = score_axis("mean", measure, [0, 1] if measure == "Probability" else own["mean"])
         x, tips = _across(own, measure, width)
-        tooltip = [MODEL_TIP, alt.Tooltip("class:N", title=title(look.target)), *tips]
+        tooltip = [MODEL_TIP, text_tip("class", title(look.target)), *tips]
         shape = look.class_shape("class")
         if _has_dots(own):
             panel = joined_dots(own, x, y, colour, [], [shape], tooltip, name=name)
@@ -86,6 +87,6 @@ def _across(table: pd.DataFrame, measure: str, width: int) -> tuple[alt.X, list[
     levels = list(table.value.unique())
     x = alt.X("value:N", title=heading, scale=alt.Scale(domain=levels))
     return x.axis(category_axis(levels, width)), [
-        alt.Tooltip("value:N", title=title(feature)),
+        text_tip("value", title(feature)),
         mean,
     ]

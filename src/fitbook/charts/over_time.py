@@ -13,6 +13,7 @@ from fitbook.charts.curves import (
     model_legend,
     overlay,
     score_axis,
+    text_tip,
 )
 from fitbook.charts.look import Look
 from fitbook.charts.text import title
@@ -46,7 +47,7 @@ def prevalence_chart(shares: pd.DataFrame, periods: pd.DataFrame, look: Look) ->
     legend.values, legend.symbolType, legend.symbolSize = classes, alt.Undefined, 80
     colour, shape = look.class_colour("class"), look.class_shape("class")
     colour, shape = colour.legend(legend), shape.legend(legend)
-    tooltip = [alt.Tooltip("class:N", title=title(look.target)), *_tips("share", "Share", ".1%")]
+    tooltip = [text_tip("class", title(look.target)), *_tips("share", "Share", ".1%")]
     dots = joined_dots(shares, x, y, colour, [], [shape], tooltip, name="prevalence")
     offset = alt.XOffset("class:N", scale=alt.Scale(domain=classes))
     chart = boundary + (_bars(shares, x, colour) + dots).encode(offset)
@@ -64,8 +65,9 @@ def _along(table: pd.DataFrame, periods: pd.DataFrame) -> tuple[pd.DataFrame, al
     scale = alt.Scale(type="band", domain=list(slots), paddingInner=0.4, paddingOuter=0.2)
     x = alt.X("slot:O", title=None, scale=scale, axis=category_axis(list(slots), PLOT_WIDTH))
     tested = periods[periods.part == "test"] if periods.part.nunique() > 1 else periods[:0]
-    start = alt.Chart(tested[:1]).encode(x.bandPosition(-1 / 3))
-    line = start.mark_rule(color=GREY, strokeDash=[5, 3])
+    before = 0.2 * PLOT_WIDTH / len(slots)  # Half of the gap between two bands.
+    start = alt.Chart(tested[:1]).encode(x.bandPosition(0))
+    line = start.mark_rule(color=GREY, strokeDash=[5, 3], xOffset=-before)
     name = start.mark_text(align="left", dy=-8, color=GREY, text="Test rows").encode(y=alt.value(0))
     return table.merge(periods, on=["period", "part"]), x, line + name
 
@@ -77,7 +79,7 @@ def _bars(table: pd.DataFrame, x: alt.X, colour: alt.Color) -> Plot:
 
 def _tips(field: str, measure: str, digits: str) -> Sequence[alt.Tooltip]:
     return [
-        alt.Tooltip("slot:O", title="Period"),
+        text_tip("slot", "Period"),
         alt.Tooltip(f"{field}:Q", title=measure, format=digits),
         alt.Tooltip("low:Q", title="95% interval from", format=digits),
         alt.Tooltip("high:Q", title="95% interval to", format=digits),

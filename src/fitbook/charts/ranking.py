@@ -14,6 +14,7 @@ from fitbook.charts.curves import (
     model_legend,
     overlay,
     panel_title,
+    text_tip,
     with_symbols,
 )
 from fitbook.charts.look import Look
@@ -56,7 +57,7 @@ def ranking_chart(
     rates = [alt.Tooltip(f"{each}:Q", format=".1%") for each in (plane.y, plane.x)]
     tooltip = list(rates)
     if "threshold" in curves:
-        tooltip.append(alt.Tooltip("threshold:N", title="Flags scores of at least"))
+        tooltip.append(text_tip("threshold", "Flags scores of at least"))
     panels = []
     in_use, shape = with_symbols(in_use, look)
     for number, (of_class, ends) in enumerate(guessing.items()):
@@ -77,7 +78,7 @@ def ranking_chart(
                 strokeWidth=alt.value(0.8),
             )
         )
-        panels.append(guide([0, 1], ends, x, y) + drawn + symbols)
+        panels.append(alt.layer(guide([0, 1], ends, x, y), drawn, symbols))
     if is_single:
         return panels[0].add_params(text)
     titled = [

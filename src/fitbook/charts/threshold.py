@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from fitbook.charts.curves import MODEL_TIP, Plot, lines, panel_title
+from fitbook.charts.curves import MODEL_TIP, Plot, lines, panel_title, text_tip
 from fitbook.charts.look import Look
 from fitbook.charts.text import title
 from fitbook.charts.theme import INK, grid_shape
@@ -41,9 +41,9 @@ def threshold_chart(
             .mark_point(shape="triangle-down", filled=True, color=INK, size=70, opacity=1)
             .encode(X, y=alt.value(-4), tooltip=TIPS)
         )
-        panel = (rule + counts + _shares(curve, colour, name, width) + marker).properties(
-            width=width, height=110, title=panel_title(model, width)
-        )
+        panel: Plot = alt.layer(
+            rule, counts, _shares(curve, colour, name, width), marker
+        ).properties(width=width, height=110, title=panel_title(model, width))
         if "cost" in curve:
             cost = rule + _cost(curve, curves.cost.max(), colour, name, width)
             panel = alt.vconcat(panel, cost.properties(width=width, height=70), spacing=6)
@@ -76,7 +76,7 @@ def _shares(curve: pd.DataFrame, colour: alt.Color, name: str, width: int) -> Pl
     )
     tooltip = [
         *TIPS,
-        alt.Tooltip("measure:N", title="Measure"),
+        text_tip("measure", "Measure"),
         alt.Tooltip("share:Q", title="Share", format=".1%"),
     ]
     return lines(shares, X, y, colour, [dash], tooltip, name=name, width=width, by=["measure"])

@@ -11,13 +11,14 @@ from fitbook.charts.curves import (
     panel_title,
     ring,
     score_axis,
+    text_tip,
 )
 from fitbook.charts.look import Look
 from fitbook.charts.text import title, wrapped
 from fitbook.charts.theme import INK, grid_shape
 
 PARTS = ["Training", "Validation"]
-HEIGHT, MARGIN = 140, 74
+HEIGHT, MARGIN = 140, 68
 SCORES = ["training", "validation"]
 
 
@@ -44,7 +45,7 @@ def validation_panel(
     tooltip = [
         MODEL_TIP,
         tips[0],
-        alt.Tooltip("part:N", title="Scored on"),
+        text_tip("part", "Scored on"),
         alt.Tooltip("score:Q", title=tips[1], format=",.4~r"),
     ]
     chart = joined_dots(long, x, y, colour, [dash], [], tooltip, name=name)
@@ -80,7 +81,7 @@ def tuning_chart(table: pd.DataFrame, measure: str, look: Look) -> Plot:
         values = list(own.value)
         x = alt.X("value:O", title=wrapped(setting, width // 6), scale=alt.Scale(domain=values))
         x = x.axis(category_axis(values, width))
-        tips = alt.Tooltip("value:O", title=title(setting)), measure
+        tips = text_tip("value", title(setting)), measure
         heading = panel_title(model, width, f"chosen: {setting} = {own.value[own.chosen].iloc[0]}")
         panel = validation_panel(own, colour, x, y, tips, name=f"tuning_{number}")
         panels.append(panel.properties(width=width, title=heading))

@@ -56,7 +56,7 @@ def ranking_blocks(
     in_use = by_model({name: _in_use(study, name, classes, plane) for name in names})
     shares = {study.data.class_names[k]: float(np.mean(held.truth == k)) for k in classes}
     if len(classes) > MOST_PANELS:
-        drawn, in_use = _means(data, plane), in_use[:0]
+        drawn = _means(data, plane)
         shares = {MEAN: float(np.mean(list(shares.values())))}
     else:
         thresholds = [significant(t) if t < np.inf else "flags no row" for t in data.threshold]
