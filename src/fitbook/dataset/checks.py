@@ -11,7 +11,7 @@ from fitbook.dataset.sheet import Text
 from fitbook.errors import Key, Problem
 from fitbook.spec.models import Model, Regression, SupportVectors, Weighted
 from fitbook.spec.schema import Spec
-from fitbook.spec.views import Map, Prediction, Subgroups, View
+from fitbook.spec.views import Map, Plane, Prediction, Subgroups, View
 from fitbook.words import match, quoted, suggest
 
 
@@ -39,6 +39,8 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
                     yield Problem((*key, setting, name), str(error))
         if len(set(data.places(wanted))) < len(data.places(wanted)):
             yield Problem((*key, setting), "names one feature twice.")
+    if isinstance(view, Plane):
+        yield from _scales(view, key, data)
     if isinstance(view, Map) and {*data.places(view.axes or [])} & {*data.places([*view.hold])}:
         yield Problem((*key, "hold"), "cannot hold a feature that is on an axis.")
     if isinstance(view, Map) and view.hold and len(view.hold) >= len(names):
@@ -59,6 +61,23 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
             and len(cells.values) > limits.SUBGROUPS
         ):
             yield Problem((*key, "by"), f"{quoted(view.by)} has over {limits.SUBGROUPS} values.")
+
+
+def _scales(view: Plane, key: Key, data: Dataset) -> Iterator[Problem]:
+    for setting, names in (("limits", list(view.limits)), ("log", view.log)):
+        for place in data.places(names):
+            name = quoted(data.features[place].name)
+            if place not in data.places(view.axes or []):
+                yield Problem((*key, setting), f"{name} is not on an axis. Name it in axes.")
+            elif data.features[place].levels:
+                yield Problem((*key, setting), f"{name} is a category, and has no scale.")
+            elif setting == "log" and not (data.values[data.train, place] > 0).any():
+                yield Problem((*key, setting), f"{name} has no value above 0.")
+    for name, (low, high) in view.limits.items():
+        if low >= high:
+            yield Problem((*key, "limits", name), "should be [low, high], with the lower first.")
+        elif low <= 0 and data.place(name) in data.places(view.log):
+            yield Problem((*key, "limits", name), "should be above 0 on a log axis.")
 
 
 def _model(name: str, model: Model, data: Dataset) -> Iterator[Problem]:

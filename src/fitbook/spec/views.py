@@ -57,16 +57,20 @@ class OfModels(View):
 
 class Plane(View):
     axes: list[str] | None = setting(
-        None, "One or two features. Default: the most telling.", min_length=1, max_length=2
+        None, "One or two features. Default: those that show the most.", min_length=1, max_length=2
     )
+    limits: dict[str, Point] = setting(
+        {}, "`[low, high]` for any of the `axes`. Default: the bulk of the rows."
+    )
+    log: list[str] = setting([], "Those of the `axes` that have a log scale.")
 
     def columns(self) -> dict[str, list[str]]:
-        return {"axes": self.axes or []}
+        return {"axes": self.axes or [], "limits": list(self.limits), "log": self.log}
 
 
 class Map(Plane, OfModels):
     hold: dict[str, Label] = setting(
-        {}, "Values for the other features. Default: the training median or commonest level."
+        {}, "Fixed values. Other numbers follow the axes; categories take their commonest level."
     )
     rows: Literal["test", "train"] = setting("test", "The points drawn on top.")
 
@@ -197,7 +201,7 @@ class Boundary(Map):
 
 
 class Probability(Map):
-    """Probability maps, with test points coloured by their own probability."""
+    """Probability maps. With two classes, test points are coloured by their own probability."""
 
     show = "probability"
     heading = "Predicted probabilities"

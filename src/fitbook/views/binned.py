@@ -7,16 +7,14 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.charts import maps
-from fitbook.charts.legends import class_entries, legend
-from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.charts.counts import counts_chart
 from fitbook.dataset.records import Dataset
-from fitbook.document import Block, Text
+from fitbook.document import Block, Figure, Text
 from fitbook.evaluate.privacy import common_values, round_steps
 from fitbook.explain.maps import Plane
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
-from fitbook.views.common import sentences
+from fitbook.views.common import look_of, sentences
 from fitbook.words import count, listing, significant
 
 MOST_BINS = 6
@@ -32,43 +30,34 @@ def binned_figure(study: Findings, plane: Plane, rows: Array, subject: str) -> B
     """`subject` names the rows, to open the caption."""
     data = study.data
     cells = len(rows) / (2 * LEAST_PRIVATE_ROWS * len(data.labels))
-    wanted = int(np.clip(round(cells ** (1 / len(plane.axes))), 2, MOST_BINS))
-    across = _bins(data, plane.x, rows, wanted)
-    if plane.y is None:
-        up, y_title = Bins(list(data.class_names), data.truth[rows]), data.target_label
+    wanted = int(np.clip(round(cells ** (1 / len(plane.features))), 2, MOST_BINS))
+    across = _bins(data, plane.features[0], rows, wanted)
+    if plane.y.is_class:
+        up = Bins(list(data.class_names), data.truth[rows])
     else:
-        up, y_title = _bins(data, plane.y, rows, wanted), data.features[plane.y].label
+        up = _bins(data, plane.features[1], rows, wanted)
     placed = pd.DataFrame({"x": across.of_rows, "y": up.of_rows, "truth": data.truth[rows]})
     counts = placed[(placed >= 0).all(axis=1)].value_counts().sort_index()
     counts = counts[counts >= LEAST_PRIVATE_ROWS].rename("rows").reset_index()
     if counts.empty:
         return Text("There are too few rows to draw in a private report.", "note")
 
-    x, y = Axis.of(data.features[plane.x].label, across.names), Axis.of(y_title, up.names)
     table = counts.assign(
         x=np.array(across.names)[counts.x],
         y=np.array(up.names)[counts.y],
         truth=np.array(data.class_names)[counts.truth],
     )
-    tips = [
-        f"{cell.truth}: {cell.rows:,} rows\n{x.title}: {cell.x}\n{y.title}: {cell.y}"
-        for cell in table.itertuples()
-    ]
-    size = (
-        int(np.clip(84 * len(across.names), 300, 580)),
-        int(np.clip(46 * len(up.names), 140, 420)),
+    chart = counts_chart(
+        table, across.names, up.names, (plane.x.title, plane.y.title), look_of(study)
     )
-    layers = maps.counts_in_cells(counts, tips, (len(across.names), len(up.names)), size)
-    titles = listing(data.features[index].label for index in plane.axes)
+    titles = listing(data.features[index].label for index in plane.features)
     parts = [f"{subject}, counted by class and by {titles}. A larger symbol is more rows."]
     if hidden := len(rows) - counts.rows.sum():
         parts.append(
             f"As this report is private, counts below {LEAST_PRIVATE_ROWS} are not drawn. With any "
             f"missing values, that leaves out {count(hidden, 'row')}."
         )
-    keys = [legend(class_entries(data.target_label, data.class_names))]
-    alt = f"Counts of each class by {titles}."
-    return panel_figure("scatter", [panel(layers, x, y, size)], table, sentences(parts), alt, keys)
+    return Figure("scatter", chart, table, sentences(parts), f"Counts of each class by {titles}.")
 
 
 def _bins(data: Dataset, index: int, rows: Array, wanted: int) -> Bins:

@@ -4,60 +4,58 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.charts import maps
-from fitbook.charts.legends import Entry, class_entries, legend
-from fitbook.charts.panel import panel, panel_figure
-from fitbook.document import Block
-from fitbook.explain.maps import borders, choose_plane, surface
+from fitbook.charts import raster
+from fitbook.document import Block, Figure
 from fitbook.findings import Findings
+from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Boundary
-from fitbook.views import plane as shared
-from fitbook.views.common import by_model, chosen, sentences
+from fitbook.views.common import by_model, chosen, rows_phrase, sentences
+from fitbook.views.maps import Maps, maps_of
+from fitbook.views.plane import NO_POINTS
+
+HIGH_AGREEMENT = 0.9
 
 
 def show(study: Findings, view: Boundary) -> Iterator[Block]:
-    names, classes = chosen(study, view), study.data.class_names
-    plane = choose_plane(study, names, view.axes, view.hold)
-    (x, y), size = shared.plane_axes(study, plane), shared.map_size(len(names))
-    panels, tables = [], {}
-    for name in names:
-        final, scores = study.runs[name].final, surface(study, name, plane)
-        flat = scores.reshape(-1, len(classes))
-        said = final.decider.decide(flat)
-        # The nudge settles exact ties as the model does.
-        leads = (final.leads(flat) + 1e-12 * np.eye(len(classes))[said]).reshape(scores.shape)
-        scored = shared.rows_on_map(study, view, name)
-        at = shared.place_points(study, plane, scored.rows, len(names))
-        drawn, dot = scored[at.which], at.dot_size(size[0])
-        tips = [
-            f"{tip}\nPredicted: {classes[k]}"
-            for tip, k in zip(at.tips, drawn.predicted, strict=True)
-        ]
-        layers = [
-            maps.regions(leads, x, y),
-            maps.border_lines(borders(plane, leads)),
-            maps.rings(at.x[~drawn.right], at.y[~drawn.right], dot),
-            maps.points(at.x, at.y, drawn.truth, tips, dot),
-        ]
-        wrong = f"{np.count_nonzero(~scored.right):,} of {len(scored):,} wrong"
-        panels.append(panel(layers, x, y, size, study.label(name), wrong))
-        grid = np.array(classes)[said].reshape(scores.shape[:2])
-        tables[name] = shared.grid_table(study, plane, grid, ["predicted"])
-    entries, rows = (
-        class_entries(study.data.target_label, classes),
-        shared.points_phrase(study, view),
+    maps = maps_of(study, view, chosen(study, view))
+    canvas, classes = maps.canvas(), np.array(study.data.class_names)
+    chart = maps.chart(
+        canvas,
+        paint=lambda model, level: raster.regions(model.leads[level], canvas.look),
+        score=_mistakes,
+        marks=lambda points: [canvas.class_key()] if points is None else canvas.points(points),
     )
+    tables = {
+        model.name: maps.table(model, classes[model.leads.argmax(axis=-1)], ["predicted"])
+        for model in maps.models
+    }
+    rows = rows_phrase(study, maps.part)
     if study.spec.private:
-        points = f"Mistakes are counted on {rows}. {shared.NO_POINTS}"
+        shown = f"The class predicted at each place, and mistakes on {rows}. {NO_POINTS}"
     else:
-        points = f"The points are {rows}, with mistakes ringed."
-        entries.append(Entry("mistake", shape="ring"))
-    caption = sentences(
-        "Each region has the colour of the class predicted there.",
-        points,
-        at.caveats(),
-        shared.describe_slice(study, plane, names),
+        shown = f"The class predicted at each place, under {rows} with mistakes ringed."
+    yield Figure(
+        "boundary",
+        chart,
+        by_model(tables),
+        sentences(shown, maps.warnings()),
+        f"Decision regions of each model over {maps.over()}.",
+        finding=_finding(maps),
+        method=maps.method(),
     )
-    keys = [legend(entries)]
-    alt = f"Decision regions of each model over {x.title} and {y.title}."
-    yield panel_figure("boundary", panels, by_model(tables), caption, alt, keys)
+
+
+def _mistakes(scored: Scored) -> str:
+    return f"{np.count_nonzero(~scored.right):,} of {len(scored):,} wrong"
+
+
+def _finding(maps: Maps) -> str:
+    """Said only of useful models, whose maps agree far more often than one colour would."""
+    verdict = maps.study.verdict
+    if not (verdict and verdict.recommended) or maps.plane.x.weighted_sum:
+        return ""
+    for model in maps.models:
+        one_colour = np.bincount(model.scored.predicted).max() / len(model.scored)
+        if model.agreement is None or model.agreement < max(HIGH_AGREEMENT, (1 + one_colour) / 2):
+            return ""
+    return f"Most predictions can be read from {maps.over()}."

@@ -1,4 +1,4 @@
-"""What the views of a plane share: its axes, its points and the words for a slice."""
+"""What the views of a plane share: its points, and the words for them and for the plane."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,117 +7,109 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.charts.old_theme import panel_width
-from fitbook.charts.panel import Axis
+from fitbook.charts.plane import Canvas
 from fitbook.dataset.resamples import stratified_sample
-from fitbook.evaluate.study import Part
-from fitbook.explain.maps import Plane, positions
+from fitbook.explain.axes import Axis
+from fitbook.explain.maps import Plane
+from fitbook.explain.planes import even_sample
 from fitbook.findings import Findings
-from fitbook.scoring.scored import Scored
-from fitbook.spec.views import Map
-from fitbook.views.common import feature_axis, rows_phrase
-from fitbook.words import count, listing, when
+from fitbook.views.common import look_of
+from fitbook.words import count, listing, significant
 
-POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE = 400, 1200
 NO_POINTS = "No rows are drawn, as this report is private."
 
 
 @dataclass(frozen=True)
 class Points:
     which: Array  # Positions among the rows that were offered.
-    x: Array
-    y: Array
-    tips: list[str]
+    positions: Array  # Their own, with no jitter.
+    table: pd.DataFrame  # For `Canvas.points`.
     unplaced: int  # Rows that lack a value on an axis.
-    sampled: bool
-
-    def dot_size(self, width: int) -> float:
-        return float(np.clip(1.5 * width / max(len(self.which), 1) ** 0.5, 12, 60))
+    is_sample: bool
 
     def caveats(self) -> Iterator[str]:
-        if self.sampled:
-            yield f"A sample of {len(self.which):,} is drawn."
+        if self.is_sample:
+            yield f"A sample of {len(self.which):,} is drawn, which favours any rare class."
         if self.unplaced:
             yield f"Not drawn: {count(self.unplaced, 'row')} with a missing value on an axis."
+        if self.table.beyond.notna().any():
+            yield "Arrowheads mark rows beyond the edge."
 
 
-def plane_axes(study: Findings, plane: Plane) -> tuple[Axis, Axis]:
-    data = study.data
-    x = feature_axis(study.data.features[plane.x], plane.x_range)
-    if plane.y is None:
-        return x, Axis.of(data.target_label, data.class_names)
-    return x, feature_axis(study.data.features[plane.y], plane.y_range)
+def canvas_for(study: Findings, plane: Plane, panels: int = 1, columns: int = 1) -> Canvas:
+    data, rows = study.data, -(-panels // columns)
+    of_class = "the predicted class" if data.positive is None else data.class_names[data.positive]
+    titles = data.id_column or "Row", f"Probability of {of_class}"
+    return Canvas(plane.x, plane.y, look_of(study), columns, rows, *titles)
 
 
-def map_size(panels: int) -> tuple[int, int]:
-    width = panel_width(panels, 3, 280, margin=72)
-    return width, round(width * (0.66 if panels == 4 else 0.75 if width > 200 else 0.9))
+def columns_for(panels: int) -> int:
+    return {1: 1, 2: 2, 4: 2, 7: 4, 8: 4}.get(panels, 3 if panels < 10 else 4)
 
 
-def place_points(
-    study: Findings, plane: Plane, rows: Array, panels: int = 1, most: int = POINTS_IN_A_PANEL
-) -> Points:
-    """The rows to draw and where. A private report draws none."""
-    data = study.data
-    if study.spec.private:
-        return Points(np.zeros(0, dtype=int), np.zeros(0), np.zeros(0), [], 0, False)
-    x, y = positions(data, plane, rows)
-    placed = np.flatnonzero(~np.isnan(x + y))
-    most = min(most, POINTS_IN_A_FIGURE // panels)
-    which = placed[stratified_sample(data.truth[rows[placed]], most, study.spec.seed)]
-    tips = [
-        "\n".join(
-            [f"{data.id_column or 'Row'} {data.row_name(row)}: {data.class_names[data.truth[row]]}"]
-            + [
-                f"{data.features[p].label}: {data.features[p].show(data.values[row, p])}"
-                for p in plane.axes
-            ]
+def place_points(study: Findings, plane: Plane, rows: Array, most: int) -> Points:
+    """About `most` of the rows to draw, and where."""
+    data, seed = study.data, study.spec.seed
+    positions = plane.positions(data, rows)
+    placed = np.flatnonzero(~np.isnan(positions).any(axis=1))
+    truth = data.truth[rows[placed]]
+    sample = np.union1d(stratified_sample(truth, most, seed), even_sample(truth, most // 3, seed))
+    # A rare class is drawn last, on top of the others.
+    sample = sample[np.argsort(np.bincount(truth)[truth[sample]] < len(truth) / 10, kind="stable")]
+    which = placed[sample]
+    positions, inside = positions[which], plane.within(positions[which])
+    across, up = np.sign(positions - inside).T[:2]
+    jitter = np.random.default_rng(0).uniform(-1, 1, inside.shape) * [a.jitter for a in plane.axes]
+    drawn = plane.within(positions + jitter)
+    table = pd.DataFrame(
+        {
+            "x": drawn[:, 0],
+            "y": drawn[:, 1],
+            "x_value": _texts(plane.x, positions[:, 0]),
+            "y_value": _texts(plane.y, positions[:, 1]),
+            "row": [data.row_name(row) for row in rows[which]],
+            "truth": np.array(data.class_names)[data.truth[rows[which]]],
+            "beyond": np.where(across**2 + up**2, np.degrees(np.arctan2(-up, across)), np.nan),
+        }
+    )
+    return Points(which, positions, table, len(rows) - len(placed), len(which) < len(placed))
+
+
+def describe_jitter(study: Findings, plane: Plane) -> str:
+    if (plane.x.jitter or plane.y.jitter) and not study.spec.private:
+        return "Points are spread at random within each level."
+    return ""
+
+
+def hidden_features(study: Findings, plane: Plane, models: list[str]) -> list[int]:
+    """Those that the models use and the plane does not show."""
+    used = {index for name in models for index in study.data.inputs[name]}
+    return sorted(used - set(plane.features))
+
+
+def describe_plane(study: Findings, plane: Plane, models: list[str]) -> Iterator[str]:
+    features, hidden = study.data.features, hidden_features(study, plane, models)
+    if study.shown_part == "folds":
+        yield "The map is of the model fitted to all the rows."
+    for axis in plane.axes:
+        if axis.weighted_sum:
+            heaviest = listing(features[index].label for index in axis.weighted_sum.heaviest[:3])
+            yield f"The {axis.title.lower()} is a weighted sum in which {heaviest} count most."
+    if followers := [features[index].label for index in hidden if index in plane.followers]:
+        yield (
+            f"Across the map, least squares on the training rows sets {listing(followers, most=6)} "
+            "from the axes."
         )
-        for row in rows[which]
-    ]
-    return Points(
-        which, x[which], y[which], tips, len(rows) - len(placed), len(which) < len(placed)
-    )
-
-
-def rows_on_map(study: Findings, view: Map, name: str) -> Scored:
-    return study.scored(name, part_on_map(study, view))
-
-
-def points_phrase(study: Findings, view: Map) -> str:
-    return rows_phrase(study, part_on_map(study, view))
-
-
-def describe_slice(study: Findings, plane: Plane, models: list[str]) -> str:
-    data = study.data
-    used = sorted({p for name in models for p in data.inputs[name]} - set(plane.axes))
     held = [
-        f"{data.features[p].label} = {study.data.features[p].show(plane.held[p])}" for p in used
+        f"{features[index].label} = {features[index].show(plane.held[index])}"
+        for index in hidden
+        if index not in plane.followers
     ]
-    refit = when(study.shown_part == "folds", "The map is of the model fitted to all the rows. ")
-    if not held:
-        return refit
-    if study.spec.private:
-        return f"{refit}This is a slice, with {listing(held, most=8)}."
-    return (
-        f"{refit}This is a slice, with {listing(held, most=8)}. Points keep their own values and "
-        "lie off the slice, so a point's prediction can differ from the map under it."
-    )
+    if held:
+        yield f"The map holds {listing(held, most=8)}."
 
 
-def grid_table(study: Findings, plane: Plane, values: Array, columns: list[str]) -> pd.DataFrame:
-    """Every third grid point, with what the model gives there."""
-    x, y = (mesh[::3, ::3].ravel() for mesh in np.meshgrid(*plane.grid()))
-    table = pd.DataFrame(values[::3, ::3].reshape(len(x), -1), columns=columns)
-    for name, index, steps in (("y", plane.y, y), ("x", plane.x, x)):
-        if index is not None:
-            levels = study.data.features[index].levels
-            named = (
-                levels and np.array(levels)[np.clip(steps.round(), 0, len(levels) - 1).astype(int)]
-            )
-            table.insert(0, name, named if levels else steps)
-    return table.drop_duplicates()
-
-
-def part_on_map(study: Findings, view: Map) -> Part:
-    return "train" if view.rows == "train" else study.shown_part
+def _texts(axis: Axis, coordinates: Array) -> list[str]:
+    if axis.levels:
+        return list(axis.named(coordinates))
+    return [significant(value, 3 if axis.weighted_sum else 7) for value in coordinates]

@@ -1,87 +1,82 @@
 """Probability maps."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from fitbook.charts import maps
-from fitbook.charts.legends import class_entries, legend, ramp
-from fitbook.charts.old_theme import GREY, INK, tint
-from fitbook.charts.panel import Panel, panel, panel_figure
+from fitbook.charts import raster
+from fitbook.charts.plane import probability_fill, ramp_key, strength_fill
 from fitbook.document import Block, Figure
-from fitbook.explain.maps import borders, choose_plane, surface
 from fitbook.findings import Findings
+from fitbook.scoring.metrics import score
+from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Probability
-from fitbook.views import plane as shared
-from fitbook.views.common import by_model, positive_name, sentences, with_probabilities
-from fitbook.words import fixed
+from fitbook.views.common import by_model, positive_name, rows_phrase, sentences, with_probabilities
+from fitbook.views.maps import Maps, ModelMap, maps_of
+from fitbook.views.plane import NO_POINTS
+from fitbook.words import fixed, percent
+
+RARE = 0.15
 
 
 def show(study: Findings, view: Probability) -> Iterator[Block]:
     names, lacking = with_probabilities(study, view)
     if names:
-        yield _figure(study, view, names)
+        maps, positive = maps_of(study, view, names), study.data.positive
+        chart, shown = _likeliest(maps) if positive is None else _positive(maps, positive)
+        columns = [f"p_{label}" for label in study.data.labels]
+        yield Figure(
+            "probability",
+            chart,
+            by_model({each.name: maps.table(each, each.scores, columns) for each in maps.models}),
+            sentences(shown, maps.warnings()),
+            f"Predicted probabilities of each model over {maps.over()}.",
+            method=maps.method(),
+        )
     yield from lacking
 
 
-def _figure(study: Findings, view: Probability, names: list[str]) -> Figure:
-    classes, positive = study.data.class_names, study.data.positive
-    plane = choose_plane(study, names, view.axes, view.hold)
-    (x, y), size = shared.plane_axes(study, plane), shared.map_size(len(names))
-    panels, tables = [], {}
-    for name in names:
-        probabilities = surface(study, name, plane)
-        leads = study.runs[name].final.leads(probabilities.reshape(-1, len(classes)))
-        scored = shared.rows_on_map(study, view, name)
-        at = shared.place_points(study, plane, scored.rows, len(names))
-        drawn = scored[at.which]
-        of = drawn.predicted if positive is None else [positive] * len(drawn)
-        tips = [
-            f"{tip}\nP({classes[k]}) = {fixed(row[k])}"
-            for tip, k, row in zip(at.tips, of, drawn.scores, strict=True)
-        ]
-        layers = [
-            maps.probability_field(probabilities, positive, x, y),
-            maps.border_lines(borders(plane, leads.reshape(probabilities.shape))),
-            maps.points(at.x, at.y, drawn.truth, tips, at.dot_size(size[0]), drawn.scores),
-        ]
-        loss = f"log loss {fixed(study.scores[name][shared.part_on_map(study, view)]['log_loss'])}"
-        panels.append(panel(layers, x, y, size, study.label(name), loss))
-        tables[name] = shared.grid_table(
-            study, plane, probabilities, [f"p_{c}" for c in study.data.labels]
-        )
-    if positive is None:
-        shown = "The likeliest class, in a stronger colour the likelier it is."
-    else:
-        shown = (
-            f"The probability of {positive_name(study)}, with a line wherever it crosses the "
-            "threshold."
-        )
-    rows = shared.points_phrase(study, view)
-    if study.spec.private:
-        points = f"Log loss is on {rows}. {shared.NO_POINTS}"
-    else:
-        points = (
-            f"The points are {rows}: shape gives the true class and colour the point's own "
-            "predicted probability."
-        )
-    caption = sentences(
-        shown,
-        points,
-        at.caveats(),
-        shared.describe_slice(study, plane, names),
-    )
-    alt = f"Predicted probabilities of each model over {x.title} and {y.title}."
-    return panel_figure("probability", panels, by_model(tables), caption, alt, _legends(study))
+def _positive(maps: Maps, positive: int) -> tuple[Any, str]:
+    study, canvas = maps.study, maps.canvas()
+    prevalence = float(np.mean(study.data.truth[study.data.train] == positive))
+    # Around even odds, a rare class's map would be one colour.
+    middle = prevalence if 0 < prevalence < RARE else 0.5
+    fill = probability_fill(canvas.look, positive, middle)
+
+    def paint(model: ModelMap, level: int) -> str:
+        probability = model.scores[level, ..., positive]
+        return raster.positive_class(probability, positive, middle, canvas.look)
+
+    def marks(points: pd.DataFrame | None) -> list[Any]:
+        return [ramp_key(fill)] if points is None else canvas.points(points, fill)
+
+    shown = f"The probability of {positive_name(study)}, with a line at the threshold."
+    if middle != 0.5:
+        shown += f" White is its usual rate, {percent(prevalence)}."
+    points = f"Each of {rows_phrase(study, maps.part)} has the colour of its own probability."
+    return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
 
 
-def _legends(study: Findings) -> list[Panel]:
-    data, steps = study.data, np.linspace(0, 1, 26)
-    if data.positive is None:
-        key = ramp("Its probability", tint(GREY, 0.04 + 0.96 * steps), low=1 / len(data.labels))
-        return [legend(class_entries(data.target_label, data.class_names)), key]
-    probabilities = np.column_stack([1 - steps, steps] if data.positive else [steps, 1 - steps])
-    key = ramp(f"P({data.class_names[data.positive]})", maps.probability_colours(probabilities))
-    if study.spec.private:
-        return [key]
-    return [legend(class_entries("Truth", data.class_names, INK)), key]
+def _likeliest(maps: Maps) -> tuple[Any, str]:
+    canvas = maps.canvas()
+
+    def paint(model: ModelMap, level: int) -> str:
+        return raster.likeliest_class(model.scores[level], canvas.look)
+
+    def marks(points: pd.DataFrame | None) -> list[Any]:
+        layers = [canvas.class_key()] if points is None else canvas.points(points)
+        return [*layers, ramp_key(strength_fill(canvas.look))]
+
+    shown = "The likeliest class, paler where the model is less sure."
+    points = f"The points are {rows_phrase(maps.study, maps.part)}, with mistakes ringed."
+    return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
+
+
+def _if_drawn(maps: Maps, points: str) -> str:
+    return NO_POINTS if maps.study.spec.private else points
+
+
+def _log_loss(scored: Scored) -> str:
+    return f"log loss {fixed(score('log_loss', scored, lenient=True))}"

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 
+import altair as alt
 import pandas as pd
 
-from fitbook.charts import maps
-from fitbook.charts.legends import class_entries, legend
-from fitbook.charts.lines import Series, curves
-from fitbook.charts.old_theme import GREY, panel_width
-from fitbook.charts.panel import Axis, panel, panel_figure
+from fitbook.charts import raster
+from fitbook.charts.theme import grid_shape
+from fitbook.charts.training import error_curves
 from fitbook.document import Block, Figure, Text
 from fitbook.explain.learning import errors_by_step, staged_scores
-from fitbook.explain.maps import borders, choose_plane, grid_rows
+from fitbook.explain.maps import borders, leads_of
+from fitbook.explain.planes import best_plane
 from fitbook.findings import Findings
 from fitbook.fitting.fitted import Fitted
 from fitbook.spec.models import AdaBoost, Perceptron
 from fitbook.spec.views import Training
 from fitbook.views import plane as shared
-from fitbook.views.common import able, by_model, chosen, rows_phrase, sentences
-from fitbook.words import count, listing, when
+from fitbook.views.common import able, by_model, chosen, look_of, rows_phrase, sentences
+from fitbook.words import count, listing
+
+POINTS_IN_A_FIGURE = 1200
 
 
 def show(study: Findings, view: Training) -> Iterator[Block]:
@@ -52,67 +54,59 @@ def _step(fitted: Fitted) -> str:
 
 
 def _errors(study: Findings, found: dict[str, Fitted], tables: dict[str, pd.DataFrame]) -> Figure:
-    data, panels = by_model(tables), []
-    top = data.drop(columns=["model", "step"]).to_numpy().max()
-    y = Axis(
-        "Rows wrong",
-        (-0.02 * top, 1.05 * top or 1),
-        format=".0%" if top > 0.05 else ".1%",
-        grid=True,
-    )
-    for name, table in tables.items():
-        series = [Series("Training rows", table.step, table.training)]
-        series += (
-            [Series("Test rows", table.step, table.test, GREY, "dashed")] if "test" in table else []
+    data, look = by_model(tables), look_of(study)
+    top = float(data.drop(columns=["model", "step"]).to_numpy().max())
+    columns, width = grid_shape(len(tables), 3, margin=70, widest=640)
+    panels = [
+        error_curves(
+            table, study.label(name), _step(found[name]).capitalize(), top, width, look,
+            f"training_step_{number}",
         )
-        x = Axis(_step(found[name]).capitalize(), (0, len(table)))
-        panels.append(
-            panel(curves(series), x, y, (panel_width(len(tables), 3, 320), 140), study.label(name))
-        )
+        for number, (name, table) in enumerate(tables.items())
+    ]  # fmt: skip
     steps = listing(sorted({_step(each) for each in found.values()}), "or")
-    also = when(len(study.data.test), f", and of {rows_phrase(study, 'test')},")
-    caption = (
-        f"The share of its own training rows{also} that the model gets wrong after each {steps}."
+    rows = "its own training rows"
+    if len(study.data.test):
+        rows = f"its own training rows, and of {rows_phrase(study, 'test')},"
+    return Figure(
+        "training",
+        panels[0] if len(panels) == 1 else alt.concat(*panels, columns=columns),
+        data,
+        f"The share of {rows} that the model gets wrong after each {steps}.",
+        f"Errors after each {steps}.",
     )
-    keys = [legend([each.entry for each in series])]
-    return panel_figure("training", panels, data, caption, f"Errors after each {steps}.", keys)
 
 
 def _lines(
     study: Findings, name: str, final: Fitted, epochs: list[int], errors: pd.DataFrame
 ) -> Figure:
-    data = study.data
-    plane = choose_plane(study, [name], None, {})
-    (x, y), (values, spread) = shared.plane_axes(study, plane), grid_rows(data.features, plane)
-    at, width = (
-        shared.place_points(study, plane, final.train, len(epochs)),
-        panel_width(len(epochs), 4, 240),
-    )
-    points = maps.points(at.x, at.y, data.truth[final.train[at.which]], at.tips, at.dot_size(width))
+    plane, label, rows = best_plane(study, (name,), (), 1), study.label(name), len(final.train)
+    columns = 4 if len(epochs) == 4 else shared.columns_for(len(epochs))
+    canvas = shared.canvas_for(study, plane, len(epochs), columns)
+    if study.spec.private:
+        marks, caveats = [canvas.class_key()], shared.NO_POINTS
+    else:
+        points = shared.place_points(study, plane, final.train, POINTS_IN_A_FIGURE // columns)
+        marks, caveats = (
+            canvas.points(points.table.assign(model=label)),
+            sentences(points.caveats()),
+        )
+    values, spread = plane.grid_rows()
     panels = []
     for epoch, scores in enumerate(staged_scores(final, values), 1):
         if epoch in epochs:
-            leads = final.leads(scores)[spread]
-            layers = [maps.regions(leads, x, y), maps.border_lines(borders(plane, leads)), points]
-            wrong = (
-                f"{round(errors.training[epoch - 1] * len(final.train)):,} of "
-                f"{len(final.train):,} wrong"
-            )
-            panels.append(
-                panel(layers, x, y, (width, round(0.9 * width)), f"After epoch {epoch}", wrong)
-            )
-    caption = sentences(
-        f"{study.label(name)}: the boundary as it learns, over its "
-        f"{count(len(final.train), 'training row')}.",
-        shared.NO_POINTS if study.spec.private else at.caveats(),
-        shared.describe_slice(study, plane, [name]),
-    )
-    keys = [legend(class_entries(data.target_label, data.class_names))]
-    return panel_figure(
+            leads = leads_of(final.uncalibrated, scores[spread[0]])
+            picture = canvas.picture(raster.regions(leads, canvas.look), label)
+            wrong = f"{round(errors.training[epoch - 1] * rows):,} of {rows:,} wrong"
+            layers = [picture, *canvas.borders(borders(plane, leads), label), *marks]
+            panels.append(canvas.panel(layers, canvas.heading(f"After epoch {epoch}", [wrong])))
+    return Figure(
         "epochs",
-        panels,
+        canvas.figure(panels),
         errors[errors.step.isin(epochs)],
-        caption,
+        sentences(
+            f"{label}: the boundary as it learns, over its {count(rows, 'training row')}.", caveats
+        ),
         "The boundary after chosen epochs.",
-        keys,
+        method=sentences(shared.describe_plane(study, plane, [name])),
     )

@@ -1,0 +1,210 @@
+"""What the boundaries and the probability maps share: their models, panels, numbers and words."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitbook.arrays import Array
+from fitbook.charts.plane import Canvas
+from fitbook.dataset.resamples import stratified_sample
+from fitbook.evaluate.study import Part
+from fitbook.explain.maps import Plane, borders, leads_of, predict, surface
+from fitbook.explain.planes import best_plane, named_plane
+from fitbook.findings import Findings
+from fitbook.scoring.scored import Scored
+from fitbook.spec.views import Map
+from fitbook.views import plane as shared
+from fitbook.views.common import chosen, look_of, sentences
+from fitbook.words import listing, percent
+
+MOST_MODELS, MOST_PANELS = 6, 12
+POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE = 400, 1200
+AGREEMENT_ROWS = 2000
+LOW_AGREEMENT = 0.75
+
+
+@dataclass(frozen=True)
+class ModelMap:
+    name: str
+    scores: Array  # By panel, grid row, grid column and class,
+    leads: Array  # and likewise.
+    scored: Scored  # The rows on the map.
+    panel_of: Array  # Each one's panel, or NaN.
+    agreement: float | None  # None if the plane shows all that the model uses.
+    points: shared.Points | None  # None in a private report.
+
+
+@dataclass(frozen=True)
+class Maps:
+    study: Findings
+    view: Map
+    plane: Plane
+    part: Part
+    models: list[ModelMap]
+    left_out: list[str]
+
+    def canvas(self) -> Canvas:
+        panels = len(self.models) * self.plane.panels
+        if self._has_a_column_each():
+            return shared.canvas_for(self.study, self.plane, panels, len(self.models))
+        if self.plane.split:
+            columns = min(panels, 4 // self.plane.panels * self.plane.panels)
+            return shared.canvas_for(self.study, self.plane, panels, columns)
+        return shared.canvas_for(self.study, self.plane, panels, shared.columns_for(panels))
+
+    def chart(
+        self,
+        canvas: Canvas,
+        paint: Callable[[ModelMap, int], str],
+        score: Callable[[Scored], str],
+        marks: Callable[[pd.DataFrame | None], list[Any]],
+    ) -> Any:
+        """`paint` gives a panel's picture, `score` words for its rows, and `marks` its points."""
+        cells = [(model, level) for model in self.models for level in range(self.plane.panels)]
+        if self._has_a_column_each():
+            cells.sort(key=lambda cell: cell[1])
+        panels = []
+        for model, level in cells:
+            label = self.study.label(model.name)
+            layers = [
+                canvas.picture(paint(model, level), label),
+                *canvas.borders(borders(self.plane, model.leads[level]), label),
+                *marks(self._points(model, level)),
+            ]
+            title = canvas.heading(
+                label, self._subtitle(model, level, score), canvas.look.colour_of(label)
+            )
+            panels.append(canvas.panel(layers, title))
+        return canvas.figure(panels)
+
+    def table(self, model: ModelMap, values: Array, columns: list[str]) -> pd.DataFrame:
+        """Every third line of the grid, with what the model gives there."""
+        plane, mesh = self.plane, self.plane.mesh()[:, ::3, ::3]
+        table = pd.DataFrame(values[:, ::3, ::3].reshape(-1, len(columns)), columns=columns)
+        for n, (name, axis) in reversed(
+            list(enumerate(zip(("x", "y", "panel"), plane.axes, strict=False)))
+        ):
+            if not axis.is_class:
+                table.insert(0, name, axis.named(mesh[..., n].ravel()))
+        if model.agreement is not None:
+            table["agreement"] = model.agreement
+        return table.drop_duplicates()
+
+    def warnings(self) -> Iterator[str]:
+        """What a reader must know before trusting the colours."""
+        study, agreements = self.study, self.agreements()
+        if agreements:
+            low, high = percent(min(agreements), 0), percent(max(agreements), 0)
+            share = low if low == high else f"{low} to {high}"
+            yield f"Agreement: the map under a row shows its own prediction for {share} of rows."
+        if agreements and np.mean(agreements) < LOW_AGREEMENT:
+            if self.view.axes or self.view.hold:
+                yield "This slice is a poor guide to the predictions."
+            else:
+                yield "No flat map that was tried is a good guide to the predictions."
+        if blank := [study.label(each.name) for each in self.models if _is_blank(each)]:
+            yield f"This plane has no boundary for {listing(blank)}."
+        if self.left_out:
+            yield f"The {len(self.models)} leading models are shown."
+
+    def agreements(self) -> list[float]:
+        return [each.agreement for each in self.models if each.agreement is not None]
+
+    def method(self) -> str:
+        study, names = self.study, [each.name for each in self.models]
+        parts = list(shared.describe_plane(study, self.plane, names))
+        if self.agreements() and not self.view.axes:
+            parts.insert(0, "The axes were chosen for their agreement on training rows.")
+        if self.agreements() and not study.spec.private:
+            parts.append("Points keep their own values, so a prediction can differ from the map.")
+        if self.left_out:
+            parts.append(f"Name them in models to see {listing(map(study.label, self.left_out))}.")
+        points = self.models[0].points
+        return sentences(
+            parts, shared.describe_jitter(study, self.plane), points.caveats() if points else ""
+        )
+
+    def over(self) -> str:
+        """The axes, to follow "over"."""
+        return listing(axis.title for axis in self.plane.axes if not axis.is_class)
+
+    def _has_a_column_each(self) -> bool:
+        return self.plane.split is not None and len(self.models) in (3, 4)
+
+    def _subtitle(self, model: ModelMap, level: int, score: Callable[[Scored], str]) -> list[str]:
+        split, scored = self.plane.split, model.scored[model.panel_of == level]
+        if split is None:
+            if model.agreement is None:
+                return [score(scored)]
+            return [f"{score(scored)} · agreement {percent(model.agreement, 0)}"]
+        lines = [f"{split.title}: {split.levels[level]}"]
+        # In a private report, a panel's few rows could be told from their score.
+        if len(scored) and not self.study.spec.private:
+            lines.append(score(scored))
+        return [" · ".join(lines)]
+
+    def _points(self, model: ModelMap, level: int) -> pd.DataFrame | None:
+        if model.points is None:
+            return None
+        data, drawn = self.study.data, model.scored[model.points.which]
+        table = model.points.table.assign(
+            model=self.study.label(model.name),
+            predicted=np.array(data.class_names)[drawn.predicted],
+        )
+        if drawn.are_probabilities:
+            of_class = drawn.predicted if data.positive is None else data.positive
+            table["probability"] = drawn.scores[np.arange(len(drawn)), of_class].round(4)
+        return table[model.panel_of[model.points.which] == level]
+
+
+def maps_of(study: Findings, view: Map, names: list[str]) -> Maps:
+    """The plane suits all the view's models, so that both kinds of map have the same one."""
+    judges, shown = _leading(study, view, chosen(study, view)), _leading(study, view, names)
+    if view.axes:
+        plane = named_plane(study, list({*judges, *shown}), view, view.hold)
+    else:
+        most_panels = min(MOST_PANELS // len(judges), 4 if len(judges) <= 2 else 3)
+        if {*shown} - {*judges}:
+            judges = shown
+        plane = best_plane(study, tuple(judges), tuple(view.hold.items()), most_panels)
+    part: Part = "train" if view.rows == "train" else study.shown_part
+    most = min(POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE // len(shown))
+    models = [_model_map(study, plane, name, part, most) for name in shown]
+    return Maps(study, view, plane, part, models, [name for name in names if name not in shown])
+
+
+def _leading(study: Findings, view: Map, names: list[str]) -> list[str]:
+    """All that were asked for by name, or else as many of the best as have a colour."""
+    if view.models:
+        return names
+    coloured, ranking = look_of(study).models, [*study.standings.scores, *names]
+    best = sorted(names, key=lambda name: (study.label(name) not in coloured, ranking.index(name)))
+    return [name for name in names if name in best[:MOST_MODELS]]
+
+
+def _model_map(study: Findings, plane: Plane, name: str, part: Part, most: int) -> ModelMap:
+    final, scored = study.runs[name].final, study.scored(name, part)
+    positions = plane.within(plane.positions(study.data, scored.rows))
+    placed = np.flatnonzero(~np.isnan(positions).any(axis=1))
+    agreement = None
+    if len(placed) and shared.hidden_features(study, plane, [name]):
+        placed = placed[stratified_sample(scored.truth[placed], AGREEMENT_ROWS, 0)]
+        under = predict(final, plane.rows_at(positions[placed]))
+        agreement = float(np.mean(under == scored.predicted[placed]))
+    scores = surface(final, plane)
+    return ModelMap(
+        name,
+        scores,
+        leads_of(final, scores),
+        scored,
+        positions[:, 2] if plane.split else np.zeros(len(scored)),
+        agreement,
+        None if study.spec.private else shared.place_points(study, plane, scored.rows, most),
+    )
+
+
+def _is_blank(model: ModelMap) -> bool:
+    return len(np.unique(model.leads.argmax(axis=-1))) == 1
