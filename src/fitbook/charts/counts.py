@@ -1,5 +1,7 @@
 """Counts of each class in the cells of a grid."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ from fitbook.charts.theme import PALE
 
 def counts_chart(
     counts: pd.DataFrame, across: list[str], up: list[str], titles: tuple[str, str], look: Look
-) -> alt.LayerChart:
+) -> Any:
     """`counts` has x and y, which are among the bins `across` and `up`, truth and rows."""
     width, height = 580, int(np.clip(50 * len(up), 140, 600))
     x_names = {name: "\n".join(text.wrapped(name, max(90 // len(across), 6))) for name in across}
@@ -22,7 +24,7 @@ def counts_chart(
         x=counts.x.map(x_names), y=counts.y.map(y_names), slot=(in_cell.cumcount() + 0.5) / beside
     )
     widest = min(width / len(across) / beside.max(), height / len(up) / 2)
-    lines = {"grid": True, "tickBand": "extent", "gridColor": PALE}
+    lines: dict[str, Any] = {"grid": True, "tickBand": "extent", "gridColor": PALE}
     x_title, y_title = map(text.title, titles)
     base = alt.Chart(table).encode(
         alt.X("x:N", title=text.wrapped(titles[0], 90))

@@ -52,12 +52,19 @@ class Canvas:
         lines = max((n.count("\n") + 1 for n in _level_names(self.y, LEVEL_LETTERS)), default=0)
         return max(min(self.width, tallest), 14 * lines * len(self.y.levels))
 
+    def subtitles(self, facts: list[list[str]]) -> list[list[str]]:
+        """Each panel's facts on one line if all of them fit, and otherwise on a line each."""
+        joined = [" · ".join(each) for each in facts]
+        if max(map(len, joined)) > self.width // 5 + 2:
+            return facts
+        return [[line] for line in joined]
+
     def heading(self, name: str, lines: Sequence[str], colour: str = INK) -> alt.Title:
         letters = self.width // LETTER + 2
-        below = [part for line in lines for part in text.wrapped(line, self.width // 5 + 4)]
+        below = [part for line in lines for part in text.wrapped(line, self.width // 5 + 2)]
         return alt.Title(text.wrapped(name, letters), subtitle=below, color=colour)
 
-    def panel(self, layers: Sequence[Any], title: Any = alt.Undefined) -> alt.LayerChart:
+    def panel(self, layers: Sequence[Any], title: Any = alt.Undefined) -> Any:
         """A category's names come from a band scale, laid over the scale that points spread on."""
         chart = alt.layer(*layers)
         if self.y.levels:
@@ -79,7 +86,7 @@ class Canvas:
             return panels[0]
         return alt.concat(*panels, columns=self.columns, spacing=SPACING)
 
-    def picture(self, url: str, model: str) -> alt.Chart:
+    def picture(self, url: str, model: str) -> Any:
         (left, right), (bottom, top) = self.x.domain, self.y.domain
         corners = {"x": left, "x2": right, "y": bottom, "y2": top, "url": url, "model": model}
         image = alt.Chart(pd.DataFrame([corners])).mark_image(aspect=False)
@@ -97,7 +104,7 @@ class Canvas:
         )
         return [chart.encode(*self._position(), alt.Detail(["model:N", "line:N"]), order="step:Q")]
 
-    def shading(self, outline: Array) -> alt.Chart:
+    def shading(self, outline: Array) -> Any:
         shape = alt.Chart(self._path(outline)).mark_line(
             interpolate="linear-closed", fill=GREY, fillOpacity=0.2, strokeWidth=0, clip=True
         )
@@ -123,18 +130,22 @@ class Canvas:
             if sum(len(name) + 7 for name in (self.look.target, *self.look.classes)) < 90:
                 key = alt.Stroke("ring:N", title=None).scale(domain=["mistake"], range=[INK])
                 rings = rings.encode(key).transform_calculate(ring="'mistake'")
-            layers.insert(0, rings.transform_filter("datum.predicted !== datum.truth"))
+            layers.append(rings.transform_filter("datum.predicted !== datum.truth"))
         return layers
 
-    def class_key(self) -> alt.Chart:
+    def class_key(self) -> Any:
         """The legend of the regions' colours, for a panel that has no points to give one."""
         nothing = alt.Chart(pd.DataFrame({"predicted": []})).mark_square(opacity=1)
         return nothing.encode(self.look.class_colour("predicted"))
 
     def _position(self) -> tuple[alt.X, alt.Y]:
         return (
-            alt.X("x:Q", scale=_scale(self.x), axis=_axis(self.x, self._x_title(), self.width / 65)),
-            alt.Y("y:Q", scale=_scale(self.y), axis=_axis(self.y, self._y_title(), self.height / 45)),
+            alt.X(
+                "x:Q", scale=_scale(self.x), axis=_axis(self.x, self._x_title(), self.width / 50)
+            ),
+            alt.Y(
+                "y:Q", scale=_scale(self.y), axis=_axis(self.y, self._y_title(), self.height / 40)
+            ),
         )
 
     def _x_title(self) -> list[str]:
@@ -179,7 +190,7 @@ def probability_fill(look: Look, positive: int, middle: float) -> alt.Color:
     return alt.Color("probability:Q", scale=scale, legend=legend)
 
 
-def ramp_key(colour: alt.Color | alt.Fill) -> alt.Chart:
+def ramp_key(colour: alt.Color | alt.Fill) -> Any:
     """The legend of a picture's shades, where no point has them."""
     return alt.Chart(pd.DataFrame({"probability": []})).mark_square(opacity=1).encode(colour)
 
@@ -221,7 +232,7 @@ def _axis(axis: Axis, title: list[str], ticks: float) -> alt.Axis | None:
         title=title,
         titlePadding=3,
         grid=False,
-        tickCount=max(round(ticks), 3),
+        tickCount=alt.Undefined if axis.is_log else max(round(ticks), 3),
         tickMinStep=1 if axis.jitter else alt.Undefined,
         values=_log_ticks(axis) if axis.is_log else alt.Undefined,
         format=",.12~g",
@@ -235,7 +246,7 @@ def _log_ticks(axis: Axis) -> Any:
     low, high = np.log10(axis.domain)
     if high - low < 1:
         return alt.Undefined
-    multiples = [1] if high - low > 3 else [1, 2, 5]
+    multiples = [1] if high - low > 3 else [1, 3]
     powers = range(int(np.floor(low)), int(high) + 1)
     return [float(f"{multiple}e{power}") for power in powers for multiple in multiples]
 
@@ -260,5 +271,5 @@ def _level_names(axis: Axis, letters: int) -> list[str]:
     return ["\n".join(text.wrapped(level, letters)) for level in axis.levels]
 
 
-def _bands(names: list[str]) -> alt.Chart:
+def _bands(names: list[str]) -> Any:
     return alt.Chart(pd.DataFrame({"level": names})).mark_point(size=0)

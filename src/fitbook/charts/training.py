@@ -1,5 +1,7 @@
 """A model's errors as its training goes on."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -13,7 +15,7 @@ MOST_STEPS = 1000
 
 def error_curves(
     errors: pd.DataFrame, model: str, step: str, top: float, width: int, look: Look, name: str
-) -> alt.LayerChart:
+) -> Any:
     """`errors` has step, training and perhaps test. `name` is unique to the panel."""
     errors = errors[:: -(-len(errors) // MOST_STEPS)].rename(columns=PARTS)
     table = errors.melt("step", var_name="rows", value_name="wrong").assign(model=model)

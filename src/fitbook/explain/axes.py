@@ -116,7 +116,7 @@ def bulk(column: Array, truth: Array) -> tuple[float, float]:
     classes = [column[truth == k] for k in np.flatnonzero(np.bincount(truth) >= 5)]
     fences = np.array([_fences(each) for each in [column, *classes]])
     inside = column[(column >= fences.min()) & (column <= fences.max())]
-    if not 0 < np.ptp(inside) < 0.7 * np.ptp(column):  # Little room would be gained.
+    if not 0 < np.ptp(inside) < 0.8 * np.ptp(column):  # Little room would be gained.
         inside = column
     margin = 0.05 * float(np.ptp(inside)) or 0.5
     return float(inside.min()) - margin, float(inside.max()) + margin

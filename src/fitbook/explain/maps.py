@@ -15,6 +15,7 @@ from fitbook.fitting.fitted import Fitted
 from fitbook.fitting.study import FittedStudy
 
 GRID = 100, 76
+FEW_SCORES = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +122,7 @@ def borders(plane: Plane, leads: Array) -> list[Array]:
     for k in np.unique(leads.argmax(axis=2))[:-1]:
         lead = leads[..., k] - np.delete(leads, k, axis=2).max(axis=2)
         # Between flat regions, as a tree's are, interpolation would only make the line wobble.
-        lead = np.sign(lead) if len(np.unique(lead)) < lead.size / 100 else lead
+        lead = np.sign(lead) if len(np.unique(lead)) < FEW_SCORES else lead
         contours = contourpy.contour_generator(z=lead, line_type="Separate")
         for line in contours.lines(0):
             steps = zip(_corners(np.asarray(line)).T, plane.grid(), strict=True)

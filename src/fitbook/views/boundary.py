@@ -9,7 +9,7 @@ from fitbook.document import Block, Figure
 from fitbook.findings import Findings
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Boundary
-from fitbook.views.common import by_model, chosen, rows_phrase, sentences
+from fitbook.views.common import by_model, chosen, sentences
 from fitbook.views.maps import Maps, maps_of
 from fitbook.views.plane import NO_POINTS
 
@@ -29,7 +29,7 @@ def show(study: Findings, view: Boundary) -> Iterator[Block]:
         model.name: maps.table(model, classes[model.leads.argmax(axis=-1)], ["predicted"])
         for model in maps.models
     }
-    rows = rows_phrase(study, maps.part)
+    rows = maps.rows()
     if study.spec.private:
         shown = f"The class predicted at each place, and mistakes on {rows}. {NO_POINTS}"
     else:

@@ -17,10 +17,10 @@ from fitbook.findings import Findings
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Map
 from fitbook.views import plane as shared
-from fitbook.views.common import chosen, look_of, sentences
+from fitbook.views.common import chosen, look_of, rows_phrase, sentences
 from fitbook.words import listing, percent
 
-MOST_MODELS, MOST_PANELS = 6, 12
+MOST_MODELS = 6
 POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE = 400, 1200
 AGREEMENT_ROWS = 2000
 LOW_AGREEMENT = 0.75
@@ -66,17 +66,16 @@ class Maps:
         cells = [(model, level) for model in self.models for level in range(self.plane.panels)]
         if self._has_a_column_each():
             cells.sort(key=lambda cell: cell[1])
+        subtitles = canvas.subtitles([self._facts(model, level, score) for model, level in cells])
         panels = []
-        for model, level in cells:
+        for (model, level), subtitle in zip(cells, subtitles, strict=True):
             label = self.study.label(model.name)
             layers = [
                 canvas.picture(paint(model, level), label),
                 *canvas.borders(borders(self.plane, model.leads[level]), label),
                 *marks(self._points(model, level)),
             ]
-            title = canvas.heading(
-                label, self._subtitle(model, level, score), canvas.look.colour_of(label)
-            )
+            title = canvas.heading(label, subtitle, canvas.look.colour_of(label))
             panels.append(canvas.panel(layers, title))
         return canvas.figure(panels)
 
@@ -96,6 +95,8 @@ class Maps:
     def warnings(self) -> Iterator[str]:
         """What a reader must know before trusting the colours."""
         study, agreements = self.study, self.agreements()
+        if self.plane.x.weighted_sum:
+            yield "The axes are weighted sums of the features."
         if agreements:
             low, high = percent(min(agreements), 0), percent(max(agreements), 0)
             share = low if low == high else f"{low} to {high}"
@@ -121,11 +122,18 @@ class Maps:
         if self.agreements() and not study.spec.private:
             parts.append("Points keep their own values, so a prediction can differ from the map.")
         if self.left_out:
-            parts.append(f"Name them in models to see {listing(map(study.label, self.left_out))}.")
+            parts.append(f"Not shown: {listing(map(study.label, self.left_out))}.")
         points = self.models[0].points
         return sentences(
             parts, shared.describe_jitter(study, self.plane), points.caveats() if points else ""
         )
+
+    def rows(self) -> str:
+        """The rows that the points are, or that a private report scores."""
+        points, rows = self.models[0].points, rows_phrase(self.study, self.part)
+        if points and (points.is_sample or points.unplaced):
+            return f"{len(points.which):,} of {rows}"
+        return rows
 
     def over(self) -> str:
         """The axes, to follow "over"."""
@@ -134,17 +142,17 @@ class Maps:
     def _has_a_column_each(self) -> bool:
         return self.plane.split is not None and len(self.models) in (3, 4)
 
-    def _subtitle(self, model: ModelMap, level: int, score: Callable[[Scored], str]) -> list[str]:
+    def _facts(self, model: ModelMap, level: int, score: Callable[[Scored], str]) -> list[str]:
         split, scored = self.plane.split, model.scored[model.panel_of == level]
         if split is None:
             if model.agreement is None:
                 return [score(scored)]
-            return [f"{score(scored)} · agreement {percent(model.agreement, 0)}"]
+            return [score(scored), f"agreement {percent(model.agreement, 0)}"]
         lines = [f"{split.title}: {split.levels[level]}"]
         # In a private report, a panel's few rows could be told from their score.
         if len(scored) and not self.study.spec.private:
             lines.append(score(scored))
-        return [" · ".join(lines)]
+        return lines
 
     def _points(self, model: ModelMap, level: int) -> pd.DataFrame | None:
         if model.points is None:
@@ -166,7 +174,7 @@ def maps_of(study: Findings, view: Map, names: list[str]) -> Maps:
     if view.axes:
         plane = named_plane(study, list({*judges, *shown}), view, view.hold)
     else:
-        most_panels = min(MOST_PANELS // len(judges), 4 if len(judges) <= 2 else 3)
+        most_panels = 4 if len(judges) <= 2 else 2  # For each model.
         if {*shown} - {*judges}:
             judges = shown
         plane = best_plane(study, tuple(judges), tuple(view.hold.items()), most_panels)

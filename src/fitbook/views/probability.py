@@ -13,7 +13,7 @@ from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Probability
-from fitbook.views.common import by_model, positive_name, rows_phrase, sentences, with_probabilities
+from fitbook.views.common import by_model, positive_name, sentences, with_probabilities
 from fitbook.views.maps import Maps, ModelMap, maps_of
 from fitbook.views.plane import NO_POINTS
 from fitbook.words import fixed, percent
@@ -55,7 +55,7 @@ def _positive(maps: Maps, positive: int) -> tuple[Any, str]:
     shown = f"The probability of {positive_name(study)}, with a line at the threshold."
     if middle != 0.5:
         shown += f" White is its usual rate, {percent(prevalence)}."
-    points = f"Each of {rows_phrase(study, maps.part)} has the colour of its own probability."
+    points = f"Points are {maps.rows()}, each coloured by its own."
     return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
 
 
@@ -70,7 +70,7 @@ def _likeliest(maps: Maps) -> tuple[Any, str]:
         return [*layers, ramp_key(strength_fill(canvas.look))]
 
     shown = "The likeliest class, paler where the model is less sure."
-    points = f"The points are {rows_phrase(maps.study, maps.part)}, with mistakes ringed."
+    points = f"Points are {maps.rows()}, with mistakes ringed."
     return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
 
 

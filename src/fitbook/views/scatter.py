@@ -34,6 +34,8 @@ def show(study: Findings, view: Scatter) -> Iterator[Block]:
         yield binned_figure(study, plane, rows, subject)
         if view.shade:
             yield Text("Nothing is shaded in a private report.", "note")
+        if view.limits or view.log:
+            yield Text("A private report's counts have no limits or log scale.", "note")
         return
     if view.shade:  # Jitter could move a number into the shading or out of it.
         x, y = (axis if axis.levels else replace(axis, jitter=0) for axis in plane.axes)
