@@ -5,6 +5,7 @@ A table of points has `x` and `y` as drawn, `x_value` and `y_value` as text, `ro
 and perhaps `probability`.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,13 +17,14 @@ import pandas as pd
 from fitbook.arrays import Array
 from fitbook.charts import raster, text
 from fitbook.charts.look import Look
-from fitbook.charts.theme import GREY, INK, PAGE_WIDTH, WHITE, hex_code, tint
+from fitbook.charts.theme import GREY, INK, PAGE_WIDTH, SHAPES, WHITE, hex_code, tint
 from fitbook.explain.axes import Axis
 
 SPACING = 12
 LETTER = 6  # About how wide one is, in pixels.
 LEVEL_LETTERS = 16  # In a line of a level's name.
 MOST_CORNERS = 4000
+CENTRED = alt.ExprRef("-7 * (length(split(datum.label, '\\n')) - 1)")  # A label of several lines.
 ARROWHEAD = "M1.5,-0.9L2.5,0L1.5,0.9"  # It lies beside the point that it is drawn at.
 
 
@@ -44,11 +46,11 @@ class Canvas:
         letters = max(len(line) for label in labels for line in label.split("\n"))
         title = 15 * len(text.wrapped(self.y.title, 20))
         room = (PAGE_WIDTH - 12) // self.columns - SPACING - 12 - title - LETTER * letters
-        return min(max(room, 90), 600)
+        return min(max(room, 90), 660)
 
     @property
     def height(self) -> int:
-        tallest = {1: 300, 2: 230}.get(self.columns, 190) if self.rows == 1 else 150
+        tallest = {1: 320, 2: 230}.get(self.columns, 190) if self.rows == 1 else 150
         lines = max((n.count("\n") + 1 for n in _level_names(self.y, LEVEL_LETTERS)), default=0)
         return max(min(self.width, tallest), 14 * lines * len(self.y.levels))
 
@@ -69,7 +71,9 @@ class Canvas:
         chart = alt.layer(*layers)
         if self.y.levels:
             names = _level_names(self.y, LEVEL_LETTERS)
-            axis = alt.Axis(title=self._y_title(), orient="left", titlePadding=3)
+            axis = alt.Axis(
+                title=self._y_title(), orient="left", titlePadding=3, labelOffset=CENTRED
+            )
             bands = _bands(names).encode(alt.Y("level:N", sort=names[::-1], axis=axis))
             chart = alt.layer(chart, bands).resolve_scale(y="independent")
         if self.x.levels:
@@ -79,7 +83,8 @@ class Canvas:
             axis = alt.Axis(title=self._x_title(), orient="bottom", labelAngle=-90 * is_narrow)
             bands = _bands(names).encode(alt.X("level:N", sort=names, axis=axis))
             chart = alt.layer(chart, bands).resolve_scale(x="independent")
-        return chart.properties(width=self.width, height=self.height, title=title)
+        chart.width, chart.height, chart.title = self.width, self.height, title
+        return chart
 
     def figure(self, panels: Sequence[alt.LayerChart]) -> Any:
         if len(panels) == 1:
@@ -114,11 +119,17 @@ class Canvas:
         """Rows in their true class's shape, and its colour unless `fill` gives another."""
         size = float(np.clip(0.09 * self.width * self.height / max(len(points), 30), 18, 60))
         points = points.assign(x=_rounded(self.x, points.x), y=_rounded(self.y, points.y))
+        # At one size, pointed shapes look much smaller than circles and squares.
+        shapes = dict(zip(self.look.classes, itertools.cycle(SHAPES)))
+        is_blunt = points.truth.map(shapes).isin(["circle", "square"])
+        points["size"] = np.where(is_blunt, round(0.85 * size), round(1.3 * size))
         base = alt.Chart(points).encode(*self._position(), tooltip=self._tooltip(points))
         edge = WHITE if fill is None else INK
-        dots = base.mark_point(filled=True, size=size, opacity=1, stroke=edge, strokeWidth=0.45)
+        dots = base.mark_point(filled=True, opacity=1, stroke=edge, strokeWidth=0.5)
         colour = self.look.class_colour("truth") if fill is None else fill
-        layers = [dots.encode(colour, self.look.class_shape("truth"))]
+        layers = [
+            dots.encode(colour, self.look.class_shape("truth"), alt.Size("size:Q", scale=None))
+        ]
         if points.beyond.notna().any():
             arrows = base.mark_point(shape=ARROWHEAD, size=size, stroke=INK, strokeWidth=1)
             arrows = arrows.encode(alt.Angle("beyond:Q", scale=None))

@@ -124,8 +124,11 @@ def borders(plane: Plane, leads: Array) -> list[Array]:
         # Between flat regions, as a tree's are, interpolation would only make the line wobble.
         lead = np.sign(lead) if len(np.unique(lead)) < FEW_SCORES else lead
         contours = contourpy.contour_generator(z=lead, line_type="Separate")
-        for line in contours.lines(0):
-            steps = zip(_corners(np.asarray(line)).T, plane.grid(), strict=True)
+        for line in map(np.asarray, contours.lines(0)):
+            # Between two levels the border is midway, whatever the scores on either side.
+            midway = (np.floor(line + 1e-6) + np.ceil(line - 1e-6)) / 2
+            line = np.where([bool(plane.x.levels), bool(plane.y.levels)], midway, line)
+            steps = zip(_corners(line).T, plane.grid(), strict=True)
             lines.append(np.column_stack([np.interp(at, range(len(to)), to) for at, to in steps]))
     return lines
 

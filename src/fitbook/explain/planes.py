@@ -19,8 +19,8 @@ MOST_LEVELS = 12  # On a default axis.
 MOST_SUMMED = 100
 GOOD_AGREEMENT = 0.78
 # What agreement a plane must gain to be worth being harder to read.
-COST_OF_BANDS, COST_OF_PANELS, COST_OF_SUMS = 0.015, 0.03, 0.05
-COST_OF_GAPS, COST_OF_CROWDING = 0.3, 0.15  # If no row could be drawn, or all were in one place.
+COST_OF_BANDS, COST_OF_PANELS, COST_OF_SUMS = 0.025, 0.03, 0.05
+COST_OF_GAPS, COST_OF_CROWDING = 0.3, 0.2  # If no row could be drawn, or all were in one place.
 USUAL_FILL = 0.2  # The share of its axis that the middle half of a normal sample takes.
 
 

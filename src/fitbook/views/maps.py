@@ -95,17 +95,15 @@ class Maps:
     def warnings(self) -> Iterator[str]:
         """What a reader must know before trusting the colours."""
         study, agreements = self.study, self.agreements()
-        if self.plane.x.weighted_sum:
-            yield "The axes are weighted sums of the features."
         if agreements:
             low, high = percent(min(agreements), 0), percent(max(agreements), 0)
             share = low if low == high else f"{low} to {high}"
-            yield f"Agreement: the map under a row shows its own prediction for {share} of rows."
+            yield f"The map agrees with {share} of the rows\u2019 own predictions."
         if agreements and np.mean(agreements) < LOW_AGREEMENT:
             if self.view.axes or self.view.hold:
-                yield "This slice is a poor guide to the predictions."
+                yield "This slice is a poor guide to them."
             else:
-                yield "No flat map that was tried is a good guide to the predictions."
+                yield "No flat map that was tried shows them well."
         if blank := [study.label(each.name) for each in self.models if _is_blank(each)]:
             yield f"This plane has no boundary for {listing(blank)}."
         if self.left_out:
@@ -118,9 +116,12 @@ class Maps:
         study, names = self.study, [each.name for each in self.models]
         parts = list(shared.describe_plane(study, self.plane, names))
         if self.agreements() and not self.view.axes:
-            parts.insert(0, "The axes were chosen for their agreement on training rows.")
-        if self.agreements() and not study.spec.private:
-            parts.append("Points keep their own values, so a prediction can differ from the map.")
+            parts.insert(0, "The axes were chosen by agreement on the training rows.")
+        if self.agreements():
+            parts.append(
+                "Agreement is the share of rows whose own prediction, made from all their "
+                "values, is the class that the map shows under them."
+            )
         if self.left_out:
             parts.append(f"Not shown: {listing(map(study.label, self.left_out))}.")
         points = self.models[0].points

@@ -55,7 +55,7 @@ def _positive(maps: Maps, positive: int) -> tuple[Any, str]:
     shown = f"The probability of {positive_name(study)}, with a line at the threshold."
     if middle != 0.5:
         shown += f" White is its usual rate, {percent(prevalence)}."
-    points = f"Points are {maps.rows()}, each coloured by its own."
+    points = f"Points are {maps.rows()}, coloured by their own probability."
     return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
 
 
