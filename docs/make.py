@@ -13,7 +13,7 @@ from PIL import Image
 import fitbook
 from fitbook.commands.layout import piped
 from fitbook.lesson.outline import default_views
-from fitbook.publish.assets import FONTS
+from fitbook.render.assets import FONTS
 from fitbook.spec.views import VIEWS
 
 DOCS = Path(__file__).parent

@@ -5,7 +5,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from fitbook.publish.quarto import find_quarto
+from fitbook.render.quarto import find_quarto
 
 settings.register_profile(
     "seeded",

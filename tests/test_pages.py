@@ -8,15 +8,15 @@ import subprocess
 import sys
 
 import pytest
+from fitbook.publish.page import stand_alone
 from helpers import ROOT, enliven, fit, held_out, pdf_text, plants, run
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 import fitbook
 from fitbook.document import Bullets, Heading, Table, Text
-from fitbook.publish.page import stand_alone
-from fitbook.publish.qmd import write_document, write_front
-from fitbook.publish.quarto import find_quarto
+from fitbook.render.qmd import write_document, write_front
+from fitbook.render.quarto import find_quarto
 from fitbook.words import printable
 
 REPORTS = ["speed", "titanic", "iris", "penguins", "pumps", "loans", "challengers", "churn"]

@@ -150,7 +150,7 @@ def test_a_killed_fit_gives_one_message(tmp_path, stage, status, words):
 
 def test_a_killed_drawing_process_gives_one_message(tmp_path):
     with building(tmp_path, "Drawing") as build:
-        [painter] = [p for p in started_in(tmp_path) if "fitbook.publish.painter" in p.cmdline()]
+        [painter] = [p for p in started_in(tmp_path) if "fitbook.render.painter" in p.cmdline()]
         painter.kill()
         [message] = last_words(build)
         assert "draws the charts was stopped" in message

@@ -10,27 +10,20 @@ from pathlib import Path
 
 from fitbook import cache
 from fitbook.contents import Contents, gather, result_files
-from fitbook.document import Block, Prose
+from fitbook.document import Block, Figure, Prose, Table
 from fitbook.errors import InputError
+from fitbook.formats import FORMATS
 from fitbook.lesson.outline import LABELLED
 from fitbook.pipeline import Stages
 from fitbook.project import Project
 from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
 from fitbook.publish.manifest import Manifest, Origin, source_digest
-from fitbook.publish.page import stand_alone
-from fitbook.publish.painter import Painter
-from fitbook.publish.qmd import (
-    Document,
-    Front,
-    name_blocks,
-    table_files,
-    write_document,
-    write_front,
-)
-from fitbook.publish.quarto import find_quarto
-from fitbook.words import suggest, when
-
-FORMATS = ("html", "pdf", "json")
+from fitbook.render import escape
+from fitbook.render.painter import Painter
+from fitbook.render.qmd import name_blocks, write_body, write_front
+from fitbook.render.quarto import WRITERS, find_quarto
+from fitbook.render.waiting import waiting
+from fitbook.words import listing, suggest
 
 
 @dataclass(frozen=True)
@@ -42,9 +35,11 @@ class Edition:
     is_key: bool = False
 
     def main_files(self, pages: Sequence[str]) -> list[str]:
-        return [f"{self.name}.{form}" for form in pages] + when(
-            not self.for_students, ["results.json"]
-        )
+        names = [f"{self.name}.{form}" for form in pages]
+        return names if self.for_students else [*names, "results.json"]
+
+    def blocks(self, contents: Contents) -> Sequence[Block]:
+        return (contents.student or []) if self.for_students else contents.whole
 
 
 def build(
@@ -94,60 +89,90 @@ def _files(
     stages: Stages, editions: list[Edition], pages: list[str]
 ) -> dict[Edition, dict[str, bytes]]:
     """Every edition's files. Quarto, the drawing and the fitting all go on at once."""
-    project, spec, say = stages.project, stages.project.spec, stages.options.say
+    project, say = stages.project, stages.options.say
+    if not pages:
+        return {edition: _result_files(stages, _gathered(stages, None)) for edition in editions}
+    quarto = find_quarto(say)
     fronts = {
-        e: write_front(spec, project.title, project.folder, e.is_key) for e in editions if pages
+        edition: write_front(project.spec, project.title, project.folder, edition.is_key, pages)
+        for edition in editions
     }
-    files: dict[Edition, dict[str, bytes]] = {edition: {} for edition in editions}
+    files: dict[Edition, dict[str, bytes]] = {}
     with contextlib.ExitStack() as stack:
-        quarto = find_quarto(say) if pages else None
-        renders = [
-            (edition, stack.enter_context(quarto.rendering(front.header, front.theme, form)))
-            for edition, front in fronts.items()
+        renders = {
+            (edition, form): stack.enter_context(waiting(quarto, fronts[edition], form))
+            for edition in editions
             for form in pages
-            if quarto
-        ]
-        painter = stack.enter_context(Painter())
-        contents = gather(stages, painter.draw if pages else None)
-        for note in contents.results["notes"]:
-            say(f"Note: {note['message']}")
-        documents = {
-            e: _document(project, contents, e, front, painter) for e, front in fronts.items()
         }
-        if pages:
-            say(f"Rendering {' and '.join(form.upper() for form in pages)}")
-        for edition, render in renders:
-            render.feed(documents[edition].body)
-        for edition in (each for each in editions if not each.for_students):
-            files[edition] |= table_files(contents.whole) | result_files(stages, contents.results)
-        for edition, render in renders:
-            render.release(documents[edition].sources)
-        for edition, render in renders:
-            document, output = documents[edition], render.output()
-            files[edition] |= document.sources | {
-                f"{edition.name}.qmd": document.markdown.encode(),
-                f"{edition.name}.{render.form}": output
-                if render.form == "pdf"
-                else stand_alone(output.decode(), document),
-            }
+        painter = stack.enter_context(Painter(stages.cache, with_png="docx" in pages))
+        contents = _gathered(stages, painter)
+        for edition in editions:
+            _check_labels(project, edition.blocks(contents), edition)
+        say(f"Rendering {listing([form.upper() for form in pages])}")
+        for edition, front in fronts.items():
+            blocks = edition.blocks(contents)
+            body, figures = write_body(blocks, edition.is_key), _figures(project, blocks, painter)
+            for form in pages:
+                renders[edition, form].feed(body, figures)
+            source = {f"{edition.name}.qmd": front.above(body).encode()}
+            files[edition] = front.files | figures | source
+        for edition in editions:
+            if not edition.for_students:
+                files[edition] |= _result_files(stages, contents)
+        for (edition, form), each in renders.items():
+            files[edition][f"{edition.name}.{form}"] = each.render.output()
     return files
+
+
+def _gathered(stages: Stages, painter: Painter | None) -> Contents:
+    contents = gather(stages, painter)
+    for note in contents.results["notes"]:
+        stages.options.say(f"Note: {note['message']}")
+    return contents
+
+
+def _result_files(stages: Stages, contents: Contents) -> dict[str, bytes]:
+    tables = {
+        f"tables/{name}.csv": block.data
+        for name, block in zip(name_blocks(contents.whole), contents.whole, strict=True)
+        if isinstance(block, Figure | Table)
+    }
+    return tables | result_files(stages, contents.results)
+
+
+def _figures(project: Project, blocks: Sequence[Block], painter: Painter) -> dict[str, bytes]:
+    """Only those that these blocks show: an image may be an answer."""
+    prose = _prose(blocks)
+    images = project.outline.images
+    files = {copy: path.read_bytes() for copy, path in images.items() if copy in prose}
+    for name, block in zip(name_blocks(blocks), blocks, strict=True):
+        if isinstance(block, Figure):
+            drawing = painter.draw(block.chart).result()
+            files[f"figures/{name}.json"] = escape.script(block.chart).encode()
+            files[f"figures/{name}.svg"] = drawing.svg
+            if drawing.png:
+                files[f"figures/{name}.png"] = drawing.png
+    return files
+
+
+def _prose(blocks: Sequence[Block]) -> str:
+    return "\n".join(block.markdown for block in blocks if isinstance(block, Prose))
 
 
 def _pages(formats: Sequence[str]) -> list[str]:
     for form in formats:
         if form not in FORMATS:
             raise InputError(f'"{form}" is not a format. {suggest(form, FORMATS)}')
-    return [form for form in ("html", "pdf") if form in formats]
+    return [form for form in WRITERS if form in formats]
 
 
 def _editions(name: str, is_lesson: bool, pages: list[str], key: bool) -> list[Edition]:
     if not is_lesson:
         return [Edition(name)]
-    student, answers = (
-        Edition(name, for_students=True),
-        Edition(f"{name}-key", is_key=True),
-    )
-    return when(pages, [student]) + when(key or not pages, [answers])
+    student, answers = Edition(name, for_students=True), Edition(f"{name}-key", is_key=True)
+    if not pages:
+        return [answers]
+    return [student, answers] if key else [student]
 
 
 def _inputs_digest(stages: Stages) -> str:
@@ -175,18 +200,8 @@ def _is_current(manifests: list[Manifest] | None, folders: list[Path]) -> bool:
     )
 
 
-def _document(
-    project: Project, contents: Contents, edition: Edition, front: Front, painter: Painter
-) -> Document:
-    blocks = (contents.student or []) if edition.for_students else contents.whole
-    prose = "\n".join(block.markdown for block in blocks if isinstance(block, Prose))
-    _check_labels(project, blocks, prose, edition)
-    # Only those that this edition shows: an image may be an answer.
-    images = {copy: p.read_bytes() for copy, p in project.outline.images.items() if copy in prose}
-    return write_document(front, blocks, images, edition.is_key, painter)
-
-
-def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Edition) -> None:
+def _check_labels(project: Project, blocks: Sequence[Block], edition: Edition) -> None:
+    prose = _prose(blocks)
     labels = [
         *filter(None, name_blocks(blocks)),
         *re.findall(rf"\{{[^{{}}]*#((?:{LABELLED})-[\w-]+)", prose),
@@ -199,7 +214,7 @@ def _check_labels(project: Project, blocks: list[Block], prose: str, edition: Ed
     for mention in reversed(project.outline.references):
         label = mention.text[1].lower() + mention.text[2:]
         if label not in labels and re.search(rf"{mention.text}(?![\w-]*\w)", prose):
-            where = when(edition.for_students, " in the student edition")
+            where = " in the student edition" if edition.for_students else ""
             mistakes.append(
                 f"{mention.where}: {mention.text} refers to nothing{where}. "
                 f"{suggest(label, labels)}"

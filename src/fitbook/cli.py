@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from fitbook.errors import FitbookError, InputError
+from fitbook.formats import FORMATS
 
 if TYPE_CHECKING:
     from fitbook.pipeline import Stages
@@ -34,7 +35,9 @@ Force = Annotated[
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier work.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="The most cores to fit on. Default: all.")]
-Formats = Annotated[str, typer.Option(help="Any of html,pdf,json. Default: the spec's, or html.")]
+Formats = Annotated[
+    str, typer.Option(help=f"Any of {','.join(FORMATS)}. Default: the spec's, or html.")
+]
 Require = Annotated[
     Literal["better", "no-worse"] | None,
     typer.Option(help="Exit 1 unless a challenger is shown to be this against the reference."),
@@ -312,15 +315,13 @@ def list_(
 @app.command()
 def setup() -> None:
     """Install Quarto if need be, try it, and say which one is used."""
-    from fitbook.publish.assets import measuring_fonts, page_assets
-    from fitbook.publish.quarto import find_quarto
+    from fitbook.render.assets import measuring_fonts
+    from fitbook.render.extension import extension_files
+    from fitbook.render.quarto import find_quarto
 
     quarto = find_quarto(say)
     # A shell wrapper answers --version, so only a render shows that Quarto works.
-    with quarto.rendering("", {}, "pdf") as render:
-        render.feed("Ready.")
-        render.release({})
-        page_assets()
+    with quarto.rendering("---\ntitle: Ready\n---\n", extension_files(), "pdf") as render:
         measuring_fonts()
         render.output()
     print(f"Quarto {'.'.join(map(str, quarto.version()))} at {quarto.program}")

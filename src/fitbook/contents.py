@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,8 @@ from fitbook.errors import InputError
 from fitbook.lesson.numbers import fill
 from fitbook.lesson.outline import Outline, Passage, Slot
 from fitbook.pipeline import Stages
-from fitbook.publish import escape
+from fitbook.render import escape
+from fitbook.render.painter import Painter
 from fitbook.spec.views import View
 
 
@@ -23,19 +24,22 @@ class Contents:
     student: list[Packed] | None
 
 
-def gather(stages: Stages, on_chart: Callable[[str], object] | None) -> Contents:
-    """`on_chart` gets each chart as it is made. Without it, figures keep only their tables."""
+def gather(stages: Stages, painter: Painter | None) -> Contents:
+    """The painter starts on each chart as it is made. Without one, figures keep only their data."""
     slots, store = stages.project.outline.slots, stages.cache
-    keys = {slot: stages.of(slot.view.study).keys.view(slot.view, bool(on_chart)) for slot in slots}
+    keys = {slot: stages.of(slot.view.study).keys.view(slot.view, bool(painter)) for slot in slots}
     packed = {key: store.get(key) for key in keys.values()}
-    stages.check_views([slot for slot in slots if packed[keys[slot]] is None])
+    if missing := [slot for slot in slots if packed[keys[slot]] is None]:
+        stages.check_views(missing)
+        if painter:  # Not sooner: Quarto is starting on the other core.
+            painter.start()
     for slot in slots:
         if packed[keys[slot]] is None:
-            packed[keys[slot]] = _packed(stages, slot.view, bool(on_chart))
+            packed[keys[slot]] = _packed(stages, slot.view, bool(painter))
             store.put(keys[slot], packed[keys[slot]])
         for block in packed[keys[slot]]:
-            if on_chart and isinstance(block, Figure):
-                on_chart(block.chart)
+            if painter and isinstance(block, Figure):
+                painter.draw(block.chart)
     return _filled(stages, {slot: packed[key] for slot, key in keys.items()})
 
 

@@ -17,8 +17,8 @@ from typing import Any
 from fitbook.build import build
 from fitbook.errors import FitbookError, InputError
 from fitbook.pipeline import Stages
-from fitbook.publish.assets import theme_text
 
+SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 WAITING = b"<!DOCTYPE html><title>fitbook</title><body><p>Building&hellip;</p></body>"
 State = dict[Path, tuple[int, int] | None]
 
@@ -114,9 +114,7 @@ def _handler(shown: Shown) -> type[BaseHTTPRequestHandler]:
                 error = (
                     f'<pre id="fitbook-error" role="alert" hidden>{html.escape(shown.error)}</pre>'
                 )
-                script = (
-                    f'{error}<script data-version="{version}">{theme_text("preview.js")}</script>'
-                )
+                script = f'{error}<script data-version="{version}">{SCRIPT}</script>'
                 before, end, after = page.rpartition(b"</body>")
                 self._send("text/html; charset=utf-8", before + script.encode() + end + after)
             else:

@@ -10,10 +10,10 @@ from fitbook.build import build, origin_of
 from fitbook.errors import InputError
 from fitbook.pipeline import Stages
 from fitbook.project import Project
-from fitbook.publish import escape
-from fitbook.publish.assets import page_assets, theme_text
 from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
 from fitbook.publish.manifest import MANIFEST, Handout, Manifest, Origin
+from fitbook.render.assets import page_assets, theme_text
+from fitbook.words import printable
 
 SITE = Origin(source="site")
 INDEX = """\
@@ -58,7 +58,7 @@ def build_site(specs: list[Stages], out: Path, title: str | None, force: bool, p
         # Naming every handout is the way to put them in another order.
         handouts = new if prune or earlier.keys() <= new.keys() else earlier | new
         files["index.html"] = INDEX.format(
-            title=escape.html(title or first.course or "Handouts"),
+            title=_escaped(title or first.course or "Handouts"),
             style=style,
             entries="\n".join(_entry(name, handout) for name, handout in handouts.items()),
         ).encode()
@@ -122,10 +122,14 @@ def _handouts_in_index(index: Path) -> dict[str, Handout]:
     }
 
 
+def _escaped(text: str) -> str:
+    return html.escape(printable(text))
+
+
 def _entry(name: str, handout: Handout) -> str:
     link = quote(f"{name}/{name}")
-    about = f"<p>{escape.html(handout.about)}</p>" if handout.about else ""
+    about = f"<p>{_escaped(handout.about)}</p>" if handout.about else ""
     return (
-        f"<h2>{escape.html(handout.title)}</h2>{about}"
+        f"<h2>{_escaped(handout.title)}</h2>{about}"
         f'<p><a href="{link}.html">Read online</a> · <a href="{link}.pdf">PDF</a></p>'
     )

@@ -1,1 +1,1 @@
-"""Blocks to files. Quarto runs no code: it gets finished Markdown and figures."""
+"""Finished files, put safely in their folders."""

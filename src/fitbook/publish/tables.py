@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import pyarrow
 import pyarrow.csv
 
-from fitbook.publish.escape import csv_cell
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 
 
 def csv_bytes(frames: Iterable[pd.DataFrame], *, marked: bool = True) -> bytes:
@@ -23,6 +24,12 @@ def csv_bytes(frames: Iterable[pd.DataFrame], *, marked: bool = True) -> bytes:
         options = pyarrow.csv.WriteOptions(include_header=number == 0, batch_size=65536)
         pyarrow.csv.write_csv(table, file, options)
     return file.getvalue()
+
+
+def csv_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
+    risky = text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r")
+    return f"'{text}" if risky and not _NUMBER.fullmatch(text) else text
 
 
 def _safe(column: pd.Series) -> pyarrow.Array:

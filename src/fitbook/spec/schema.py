@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, SerializeAsAny, TypeAdapter
 
+from fitbook.formats import Format
 from fitbook.spec.base import Label, Settings, expecting, setting
 from fitbook.spec.metrics import METRICS, Metric
 from fitbook.spec.models import Baseline, Given, Model
 from fitbook.spec.views import View
 
-Format = Literal["html", "pdf", "json"]
 MOST_FOLDS_TO_REPEAT, MOST_ROWS_TO_REPEAT = 10, 10_000
 GAP_PATTERN = r"^(\d{1,4}) ?([hdwmy])$"
 

@@ -5,7 +5,7 @@
     const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (c) => c.charCodeAt(0));
     return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
   };
-  const specs = await unpacked("charts").json();
+  const specs = JSON.parse(document.getElementById("charts").textContent);
   const script = document.createElement("script");
   script.textContent = await unpacked("vega").text();
   document.head.append(script);
@@ -15,8 +15,6 @@
     const picture = chart.querySelector("svg");
     const holder = document.createElement("div");
     await window.vegaEmbed(holder, specs[chart.dataset.spec], { renderer: "svg", actions: false, defaultStyle: false });
-    const live = holder.querySelector("svg");
-    for (const name of ["role", "aria-label"]) live.setAttribute(name, picture.getAttribute(name));
     picture.replaceWith(holder);
     chart.classList.add("live");
   };

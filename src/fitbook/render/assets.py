@@ -10,7 +10,7 @@ from typing import Any
 
 from fitbook import cache
 
-THEME = Path(__file__).parent / "theme"
+THEME = Path(__file__).parent / "_extensions" / "fitbook" / "html"
 _FONT_PACKAGE = util.find_spec("font_source_sans_pro")
 assert _FONT_PACKAGE and _FONT_PACKAGE.origin
 FONTS = Path(_FONT_PACKAGE.origin).parent / "files"
@@ -40,6 +40,12 @@ def page_assets() -> tuple[str, str]:
     key = f"page-{metadata.version('vl-convert-python')}-{cache.file_digest(Path(__file__))[:12]}"
     store = cache.Cache(cache.home() / "assets")
     return store.fetch(key, lambda: ("".join(map(_font_face, FACES)), _vega()))
+
+
+def html_files() -> dict[str, bytes]:
+    """What the extension's html folder needs besides its own files."""
+    fonts, vega = page_assets()
+    return {"fonts.css": fonts.encode(), "vega.txt": vega.encode()}
 
 
 def measuring_fonts() -> Path:

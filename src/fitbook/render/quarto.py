@@ -16,7 +16,6 @@ import platformdirs
 
 from fitbook import cache
 from fitbook.errors import FitbookError, InputError, naming
-from fitbook.publish.assets import FONTS, theme_text
 from fitbook.supervisor import is_supervised
 
 OLDEST = (1, 9)
@@ -26,12 +25,7 @@ BY_HAND = (
     "in QUARTO_PATH, or run `fitbook setup` when online. `--to json` needs no Quarto."
 )
 LOG = "output.log"
-FILTERS = """\
-filters:
-  - { at: post-ast, path: feed.lua }
-  - { at: post-finalize, path: wait.lua }
-"""
-WRITERS = {"html": "html", "pdf": "typst"}
+WRITERS = {"html": "fitbook-html", "pdf": "fitbook-typst", "docx": "fitbook-docx"}
 
 
 @dataclass(frozen=True)
@@ -58,8 +52,7 @@ class Quarto:
             library = "deno_dom.dylib" if sys.platform == "darwin" else "deno_dom.so"
             paths["QUARTO_DENO_DOM"] = prefix / "lib" / library
             variables |= {name: str(path) for name, path in paths.items()}
-        fonts = filter(None, [str(FONTS), variables.get("TYPST_FONT_PATHS")])
-        return variables | {"TYPST_FONT_PATHS": os.pathsep.join(fonts)}
+        return variables
 
     def version(self) -> tuple[int, ...]:
         try:
@@ -75,16 +68,15 @@ class Quarto:
         return tuple(map(int, re.findall(r"\d+", run.stdout)[:3]))
 
     @contextlib.contextmanager
-    def rendering(self, header: str, theme: dict[str, bytes], form: str) -> Iterator["Render"]:
-        """Start Quarto on a document whose body is still to come. `header` is its YAML.
+    def rendering(self, source: str, files: dict[str, bytes], form: str) -> Iterator["Render"]:
+        """Start Quarto on a document, with the files that it needs.
 
         It runs in a folder of its own, out of reach of any Quarto project around the report,
         whose scripts Quarto would run.
         """
         with tempfile.TemporaryDirectory(prefix="fitbook-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            files = {name: theme_text(name).encode() for name in ("feed.lua", "wait.lua")}
-            _write(folder, theme | files | {"report.qmd": f"---\n{header}{FILTERS}---\n".encode()})
+            _write(folder, files | {"report.qmd": source.encode()})
             command = [str(self.program), "render", "report.qmd", "--to", WRITERS[form]]
             variables = self.environment() | _scratch_variables(folder)
             with _running(command, folder, variables) as process:
@@ -97,18 +89,8 @@ class Render:
     folder: Path
     form: str
 
-    def feed(self, body: str) -> None:
-        assert self.process.stdin
-        content = f"{body}\n".encode()
-        with contextlib.suppress(OSError):  # If Quarto has stopped, `output` says why.
-            self.process.stdin.write(b"%d\n%b" % (len(content), content))
-            self.process.stdin.flush()
-
-    def release(self, figures: dict[str, bytes]) -> None:
-        assert self.process.stdin
-        _write(self.folder, figures)
-        with contextlib.suppress(OSError):
-            self.process.stdin.close()
+    def add(self, files: dict[str, bytes]) -> None:
+        _write(self.folder, files)
 
     def output(self) -> bytes:
         if self.process.wait() < 0:
@@ -137,7 +119,7 @@ def _scratch_variables(folder: Path) -> dict[str, str]:
 def _write(folder: Path, files: dict[str, bytes]) -> None:
     for path, content in files.items():
         with naming(folder / path):
-            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
 
 
@@ -180,7 +162,7 @@ def _own_quarto(say: Callable[[str], None]) -> Quarto:
                 f"into {prefix}"
             )
             shutil.rmtree(prefix, ignore_errors=True)
-            command = [sys.executable, "-P", "-m", "fitbook.publish.install", WANTED, str(prefix)]
+            command = [sys.executable, "-P", "-m", "fitbook.render.install", WANTED, str(prefix)]
             with _running(command, prefix.parent, dict(os.environ)) as process:
                 process.wait()
             if process.returncode:

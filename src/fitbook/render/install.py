@@ -1,4 +1,4 @@
-"""Installs a conda-forge package: `python -m fitbook.publish.install SPEC PREFIX`.
+"""Installs a conda-forge package: `python -m fitbook.render.install SPEC PREFIX`.
 
 It is a process of its own so that it works beside a notebook's event loop and can be stopped.
 """

@@ -1,0 +1,1 @@
+"""Blocks to pages. Quarto runs no code: it gets finished Markdown and figures."""

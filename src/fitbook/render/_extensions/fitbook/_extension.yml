@@ -1,0 +1,25 @@
+title: fitbook
+quarto-required: ">=1.9"
+contributes:
+  formats:
+    common:
+      html-table-processing: none
+      syntax-highlighting: none
+      filters:
+        - { at: pre-quarto, path: tables.lua }
+    html:
+      minimal: true
+      template: html/template.html
+      html-math-method: mathml
+      toc: true
+      toc-depth: 2
+      filters:
+        - { at: post-quarto, path: html/html.lua }
+    typst:
+      template-partials: [typst/typst-show.typ, typst/page.typ]
+      font-paths: [_extensions/fitbook/typst/fonts]
+      shift-heading-level-by: 0
+      citeproc: true
+      wrap: none
+    docx:
+      toc: false

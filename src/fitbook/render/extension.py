@@ -1,0 +1,21 @@
+"""The Quarto format extension, which holds all of the styling. Each report gets a copy."""
+
+from pathlib import Path
+
+from fitbook.render.assets import FONTS, html_files
+
+FOLDER = "_extensions/fitbook"
+SOURCE = Path(__file__).parent / FOLDER
+PRINTED_FACES = ("Regular", "It", "Semibold", "SemiboldIt")
+
+
+def extension_files() -> dict[str, bytes]:
+    """By their paths within a report's folder."""
+    files = {
+        path.relative_to(SOURCE).as_posix(): path.read_bytes()
+        for path in sorted(SOURCE.rglob("*.*"))
+    }
+    files |= {f"html/{name}": content for name, content in html_files().items()}
+    for face in PRINTED_FACES:
+        files[f"typst/fonts/{face}.ttf"] = (FONTS / f"SourceSansPro-{face}.ttf").read_bytes()
+    return {f"{FOLDER}/{name}": content for name, content in files.items()}

@@ -1,0 +1,181 @@
+"""Blocks as Quarto's own Markdown, the same for every format."""
+
+import json
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fitbook.document import Block, Bullets, Edge, Figure, Heading, Margin, Prose, Table, Text
+from fitbook.render import escape
+from fitbook.render.extension import extension_files
+from fitbook.render.quarto import WRITERS
+from fitbook.spec.schema import Spec
+
+
+@dataclass(frozen=True)
+class Front:
+    """What the spec alone settles: the YAML header, and the files that it names."""
+
+    header: str
+    files: dict[str, bytes]
+
+    def above(self, body: str) -> str:
+        return f"---\n{self.header}---\n\n{body}\n"
+
+
+def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Sequence[str]) -> Front:
+    """`folder` is where the spec's logo and bibliography are found."""
+    texts = {
+        "title": title,
+        "subtitle": spec.subtitle,
+        "course": spec.course,
+        "byline": " · ".join(filter(None, [spec.author, spec.date])),
+        "stamp": "Answer key: not for students" if is_key else "",
+    }
+    settings = {key: escape.markdown(text) for key, text in texts.items() if text}
+    settings["accent"] = spec.accent
+    settings["papersize"] = "a4" if spec.paper == "a4" else "us-letter"
+    settings["engine"] = "markdown"
+    files = extension_files()
+    for key, path in (("logo", spec.logo), ("bibliography", spec.bibliography)):
+        if path:
+            settings[key] = f"theme/{key}{Path(path).suffix.lower()}"
+            files[settings[key]] = (folder / path).read_bytes()
+    lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
+    # Word needs a PNG of each figure, and those are drawn only on request.
+    formats = [writer for form, writer in WRITERS.items() if form != "docx" or form in pages]
+    lines += ["format:", *(f"  {writer}: default" for writer in formats)]
+    return Front("\n".join(lines) + "\n", files)
+
+
+def write_body(blocks: Sequence[Block], is_key: bool) -> str:
+    paragraphs, margin = [], 0
+    rooms = _rooms(blocks, is_key)
+    for index, (block, name) in enumerate(zip(blocks, name_blocks(blocks), strict=True)):
+        if isinstance(block, Margin):
+            margin = block.width
+        else:
+            markdown = _block(block, name, rooms.get(index, 0))
+            paragraphs.append(textwrap.indent(markdown, " " * margin))
+    return "\n\n".join(paragraphs)
+
+
+def name_blocks(blocks: Sequence[Block]) -> list[str]:
+    """A different name for each figure and table, such as fig-roc-2. Other blocks get ""."""
+    kinds = {Figure: "fig", Table: "tbl"}
+    taken = {
+        f"{kinds[type(b)]}-{b.label}".lower()
+        for b in blocks
+        if isinstance(b, Figure | Table) and b.label
+    }
+    names = []
+    for block in blocks:
+        name = ""
+        if isinstance(block, Figure | Table):
+            name = stem = f"{kinds[type(block)]}-{block.label or block.name}"
+            copy = 1
+            while not block.label and name in taken:
+                name = f"{stem}-{(copy := copy + 1)}"
+            taken.add(name)
+        names.append(name)
+    return names
+
+
+def _rooms(blocks: Sequence[Block], is_key: bool) -> Mapping[int, int]:
+    """The lines that a student gets to write on, by the index at which each exercise opens."""
+    rooms, opened = {}, []
+    for index, block in enumerate(blocks):
+        if isinstance(block, Edge) and block.kind == "exercise" and not is_key:
+            if block.opens:
+                opened.append(index)
+            else:
+                rooms[opened.pop()] = block.lines
+    return rooms
+
+
+def _block(block: Block, name: str, room: int) -> str:
+    match block:
+        case Prose():
+            return escape.prose(block.markdown)
+        case Heading():
+            return _heading(block)
+        case Text(style="verdict"):
+            return _verdict(block)
+        case Text(style="note"):
+            return _div(".note", escape.markdown(block.text))
+        case Text():
+            return escape.markdown(block.text)
+        case Bullets():
+            items = "\n".join(f"- {escape.markdown(item)}" for item in block.items)
+            if block.are_cautions:
+                return _div(".callout-warning icon=false", "## Read with care", items)
+            return items
+        case Edge(opens=False):
+            return ":::"
+        case Edge(kind="answer"):
+            return "::: {.answer}\n[Answer]{.label}"
+        case Edge():
+            lines = f" lines={room}" if room else ""
+            return f"::: {{.exercise{lines}}}\n[Exercise {block.number}]{{.label}}"
+        case Figure():
+            image = f'![](figures/{name}.svg){{.chart fig-alt="{escape.attribute(block.alt)}"}}'
+            return _div(f"#{name}", image, escape.markdown(block.caption))
+        case Table():
+            return _div(f"#{name}", _pipe_table(block), escape.markdown(block.caption))
+    raise TypeError(block)
+
+
+def _div(attributes: str, *paragraphs: str) -> str:
+    return f"::: {{{attributes}}}\n" + "\n\n".join(filter(None, paragraphs)) + "\n:::"
+
+
+def _span(text: str, attributes: str) -> str:
+    return f"[{escape.markdown(text)}]{{{attributes}}}"
+
+
+def _heading(heading: Heading) -> str:
+    text = escape.markdown(heading.text)
+    if heading.level == 2:
+        return f"## {text}"
+    return (
+        f"# {text} {{.part .appendix-start}}" if heading.opens_appendix else f"# {text} {{.part}}"
+    )
+
+
+def _verdict(verdict: Text) -> str:
+    headline, text = escape.markdown(verdict.headline), escape.markdown(verdict.text)
+    callout = _div(".callout-note icon=false", f"## {headline}", text)
+    if not verdict.highlights:
+        return _div(".verdict", callout)
+    items = "\n".join(
+        f"- {_span(each.value, '.value')} {_span(each.label, '.what')}"
+        for each in verdict.highlights
+    )
+    source = escape.markdown(verdict.highlights_source)
+    return _div(".verdict", callout, _div(".highlights", source, items))
+
+
+def _pipe_table(table: Table) -> str:
+    header = [_cell(table, title) for title in table.header]
+    column = 0
+    for title, columns in table.spans:
+        if title:
+            header[column] = _span(title, f".over columns={columns}") + header[column]
+        column += columns
+    rule = [":--" if column in table.words else "--:" for column in range(len(header))]
+    rows = [
+        [_cell(table, text, (row, column) in table.strong) for column, text in enumerate(texts)]
+        for row, texts in enumerate(table.rows)
+    ]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
+
+
+def _cell(table: Table, text: str, is_strong: bool = False) -> str:
+    first, *others = text.split("\n")
+    line = escape.markdown(first)
+    if is_strong and line:
+        line = f"**{line}**"
+    if swatch := table.swatches.get(text):
+        line = f'[{line}]{{.swatch colour="{swatch.colour}"}}'
+    return " ".join([line, *(_span(each, ".below") for each in others)])

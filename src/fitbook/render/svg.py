@@ -1,0 +1,59 @@
+"""Vega's SVG, made smaller and fit to share a page with others."""
+
+from xml.etree import ElementTree
+
+SVG = "http://www.w3.org/2000/svg"
+ElementTree.register_namespace("", SVG)
+ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
+
+_UNUSED = ("role", "aria-", "pointer-events", "stroke-miterlimit")
+_DEFAULTS = {"opacity": "1", "stroke-width": "1"}
+
+
+def tidied(svg: str, prefix: str) -> str:
+    """Without what only Vega's own scripts use, and with ids that start with `prefix`."""
+    root = ElementTree.fromstring(svg)
+    for parent in list(root.iter()):
+        parent[:] = [child for child in parent if not _is_invisible(child)]
+    fonts = [font for element in root.iter() if (font := element.get("font-family"))]
+    defaults = _DEFAULTS | {"font-family": fonts[0]} if fonts else _DEFAULTS
+    for element in root.iter():
+        _slim(element, defaults)
+    if fonts:
+        root.set("font-family", fonts[0])
+    _rename_ids(root, prefix)
+    # Quarto would expand a shortcode in a label, were its brace not a reference.
+    return ElementTree.tostring(root, encoding="unicode").replace("{", "&#123;")
+
+
+def _is_invisible(element: ElementTree.Element) -> bool:
+    """A group's unpainted frame, or a mark that only carries a tooltip."""
+    if element.tag != f"{{{SVG}}}path":
+        return False
+    is_frame = element.get("class") in ("background", "foreground")
+    is_painted = "fill" in element.attrib or "stroke" in element.attrib
+    return element.get("opacity") == "0" or (is_frame and not is_painted)
+
+
+def _slim(element: ElementTree.Element, defaults: dict[str, str]) -> None:
+    for name, value in list(element.items()):
+        if (
+            name.startswith(_UNUSED)
+            or defaults.get(name) == value
+            or (name == "class" and "role-mark" not in value)
+        ):
+            del element.attrib[name]
+        elif name == "transform" and value.startswith("translate(") and value.count("(") == 1:
+            numbers = value.removeprefix("translate(").removesuffix(")").split(",")
+            element.set(name, f"translate({','.join(f'{float(n):.5g}' for n in numbers)})")
+
+
+def _rename_ids(root: ElementTree.Element, prefix: str) -> None:
+    """Every drawing numbers its clip paths and gradients alike."""
+    links: dict[str, str] = {}
+    for element in root.iterfind(".//*[@id]"):
+        new = f"{prefix}-{len(links)}"
+        links[f"url(#{element.get('id')})"] = f"url(#{new})"
+        element.set("id", new)
+    for element in root.iter():
+        element.attrib = {name: links.get(value, value) for name, value in element.items()}
