@@ -20,8 +20,8 @@ from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
 from fitbook.publish.manifest import Manifest, Origin, source_digest
 from fitbook.render import escape
 from fitbook.render.painter import Painter
-from fitbook.render.qmd import name_blocks, write_body, write_front
-from fitbook.render.quarto import WRITERS, find_quarto
+from fitbook.render.qmd import Front, name_blocks, write_body, write_front
+from fitbook.render.quarto import WRITERS, NotAccessibleError, Quarto, find_quarto
 from fitbook.render.waiting import waiting
 from fitbook.words import listing, suggest
 
@@ -109,19 +109,31 @@ def _files(
         for edition in editions:
             _check_labels(project, edition.blocks(contents), edition)
         say(f"Rendering {listing([form.upper() for form in pages])}")
-        for edition, front in fronts.items():
-            blocks = edition.blocks(contents)
-            body, figures = write_body(blocks, edition.is_key), _figures(project, blocks, painter)
+        bodies = {e: write_body(e.blocks(contents), e.is_key) for e in editions}
+        for edition in editions:
+            files[edition] = _figures(project, edition.blocks(contents), painter)
             for form in pages:
-                renders[edition, form].feed(body, figures)
-            source = {f"{edition.name}.qmd": front.above(body).encode()}
-            files[edition] = front.files | figures | source
+                renders[edition, form].feed(bodies[edition], files[edition])
         for edition in editions:
             if not edition.for_students:
                 files[edition] |= _result_files(stages, contents)
         for (edition, form), each in renders.items():
-            files[edition][f"{edition.name}.{form}"] = each.render.output()
+            try:
+                page = each.render.output()
+            except NotAccessibleError as error:
+                say(f"Warning: {edition.name}.pdf does not meet PDF/UA-1: {error}.")
+                fronts[edition] = fronts[edition].with_line('pdf-standard: "1.7"')
+                page = _pdf(quarto, fronts[edition], bodies[edition], files[edition])
+            files[edition][f"{edition.name}.{form}"] = page
+    for edition, front in fronts.items():
+        files[edition] |= front.files
+        files[edition][f"{edition.name}.qmd"] = front.above(bodies[edition]).encode()
     return files
+
+
+def _pdf(quarto: Quarto, front: Front, body: str, figures: dict[str, bytes]) -> bytes:
+    with quarto.rendering(front.above(body), front.files | figures, "pdf") as render:
+        return render.output()
 
 
 def _gathered(stages: Stages, painter: Painter | None) -> Contents:

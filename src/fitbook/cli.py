@@ -321,7 +321,8 @@ def setup() -> None:
 
     quarto = find_quarto(say)
     # A shell wrapper answers --version, so only a render shows that Quarto works.
-    with quarto.rendering("---\ntitle: Ready\n---\n", extension_files(), "pdf") as render:
+    files = extension_files(accent="#000000", paper="a4")
+    with quarto.rendering("---\ntitle: Ready\n---\n", files, "pdf") as render:
         measuring_fonts()
         render.output()
     print(f"Quarto {'.'.join(map(str, quarto.version()))} at {quarto.program}")

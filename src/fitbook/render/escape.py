@@ -4,7 +4,7 @@ import re
 
 from fitbook.words import printable
 
-WORD_JOINER = "\u2060"
+WORD_JOINER, LEFT_TO_RIGHT_MARK = "\u2060", "\u200e"
 _MARKUP = re.compile(
     r"""
     ["#$&'*<>@\[\\\]^_`{|}~]            # Markup anywhere, and quotes that would be curled.
@@ -13,12 +13,18 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+# Arabic or Hebrew draws a number that follows it, or the next item of a list, into its own order.
+_END_OF_RIGHT_TO_LEFT = re.compile(
+    rf"(?<={_RIGHT_TO_LEFT})(?!{_RIGHT_TO_LEFT})(?=\W*[0-9]| *[!-/:-@“”]\W*{_RIGHT_TO_LEFT})"
+)
 _LIST_NUMBER = re.compile(r"^(\w{1,9})([.)])(?!\S)")
 
 
 def markdown(text: str) -> str:
     """For a line of text. Character references, unlike backslashes, stop Quarto's shortcodes."""
-    text = _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(text).strip())
+    text = _END_OF_RIGHT_TO_LEFT.sub(LEFT_TO_RIGHT_MARK, printable(text).strip())
+    text = _MARKUP.sub(lambda found: f"&#{ord(found[0])};", text)
     return _LIST_NUMBER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", text)
 
 

@@ -20,6 +20,9 @@ class Front:
     header: str
     files: dict[str, bytes]
 
+    def with_line(self, line: str) -> "Front":
+        return Front(f"{self.header}{line}\n", self.files)
+
     def above(self, body: str) -> str:
         return f"---\n{self.header}---\n\n{body}\n"
 
@@ -37,7 +40,7 @@ def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Seque
     settings["accent"] = spec.accent
     settings["papersize"] = "a4" if spec.paper == "a4" else "us-letter"
     settings["engine"] = "markdown"
-    files = extension_files()
+    files = extension_files(spec.accent, spec.paper)
     for key, path in (("logo", spec.logo), ("bibliography", spec.bibliography)):
         if path:
             settings[key] = f"theme/{key}{Path(path).suffix.lower()}"
@@ -45,6 +48,8 @@ def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Seque
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
     # Word needs a PNG of each figure, and those are drawn only on request.
     formats = [writer for form, writer in WRITERS.items() if form != "docx" or form in pages]
+    if not spec.lesson:
+        lines.append("printed-contents: true")
     lines += ["format:", *(f"  {writer}: default" for writer in formats)]
     return Front("\n".join(lines) + "\n", files)
 

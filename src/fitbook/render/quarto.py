@@ -28,6 +28,10 @@ LOG = "output.log"
 WRITERS = {"html": "fitbook-html", "pdf": "fitbook-typst", "docx": "fitbook-docx"}
 
 
+class NotAccessibleError(FitbookError):
+    """Typst refuses to make a PDF/UA-1 of the document, though it could make a plain PDF."""
+
+
 @dataclass(frozen=True)
 class Quarto:
     program: Path
@@ -100,6 +104,8 @@ class Render:
             self.folder / f"report.{self.form}",
         )
         if self.process.returncode or not path.is_file():
+            if reasons := re.findall(r"PDF/UA-1 error: (.*)", log):
+                raise NotAccessibleError("; ".join(dict.fromkeys(reasons)))
             raise _failure(log, self.form)
         if missing := re.findall(r"citation (\S+) not found", log):
             raise InputError(f"The bibliography has no entry for @{', @'.join(missing)}.")

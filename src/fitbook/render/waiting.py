@@ -27,7 +27,7 @@ class Waiting:
 
 @contextlib.contextmanager
 def waiting(quarto: Quarto, front: Front, form: str) -> Iterator[Waiting]:
-    header = f"{front.header}filters: [{{ at: post-ast, path: {FILTER.name} }}]\n"
+    source = front.with_line(f"filters: [{{ at: post-ast, path: {FILTER.name} }}]").above("")
     files = front.files | {FILTER.name: FILTER.read_bytes()}
-    with quarto.rendering(Front(header, files).above(""), files, form) as render:
+    with quarto.rendering(source, files, form) as render:
         yield Waiting(render)

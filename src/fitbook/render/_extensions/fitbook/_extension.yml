@@ -21,5 +21,10 @@ contributes:
       shift-heading-level-by: 0
       citeproc: true
       wrap: none
+      pdf-standard: ua-1
+      filters:
+        - { at: post-quarto, path: typst/typst.lua }
     docx:
-      toc: false
+      reference-doc: docx/reference.docx
+      filters:
+        - { at: post-quarto, path: docx/docx.lua }

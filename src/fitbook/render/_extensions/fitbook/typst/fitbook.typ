@@ -1,166 +1,202 @@
+// The look of the PDF. typst.lua calls these functions.
+
 #let ink = rgb("#22262b")
 #let grey = rgb("#555c65")
 #let key-red = rgb("#a3261b")
-#let text-width = 13.4cm // About 75 characters. Figures and tables may reach past it,
-#let wide = 17.6cm // as far as this.
-#let pixel = 0.665pt
+#let hairline = 0.4pt + rgb("#d5d9de")
+#let page-width = 17.4cm // Of figures and tables.
+#let prose-width = 14.4cm
+#let tallest-chart = 21.5cm // Leaves room on its page for a heading and a caption.
+#let chart-scale = page-width / (740 * 0.75pt) // Typst reads a pixel of SVG as 0.75 pt.
+#let accent-state = state("accent", rgb("#1f4e79"))
+#let with-accent(make) = context make(accent-state.final())
 
-// Centres something that may be wider than the text.
-#let boxed = state("boxed", false)
-#let narrowest() = text-width - if boxed.get() { 36pt } else { 0pt }
-#let widest() = if boxed.get() { narrowest() } else { wide }
-#let reach(width, body) = align(center, block(width: narrowest(), pad(x: (narrowest() - width) / 2, body)))
+#let prose(body) = block(width: 100%, inset: (right: page-width - prose-width), body)
+#let aside(body) = block(above: 1.1em, text(size: 9pt, fill: grey, body))
+#let below(body) = linebreak() + text(size: 0.9em, weight: 400, fill: grey, body)
+#let kicker(body, fill: grey) = text(size: 8.5pt, weight: 600, tracking: 0.08em, fill: fill, upper(body))
 
-// A figure may break between its rows of panels, rather than leave half a page empty.
-#let panels(paths, keys, alt) = context {
-  let drawing(path, alt) = {
-    let width = read("../" + path).match(regex(" width=\"([\\d.]+)\"")).captures.first()
-    (image("../" + path, width: 100%, alt: alt), float(width))
-  }
-  let (images, legends) = (paths.map(path => drawing(path, alt)), keys.map(path => drawing(path, "Key")))
-  let cell = calc.max(..images.map(each => each.at(1))) * pixel
-  // Shrinking a little is better than leaving one panel alone on a row.
-  let across = calc.clamp(calc.floor(widest() * 1.12 / cell), 1, images.len())
-  let rows = calc.ceil(images.len() / across)
-  across = calc.ceil(images.len() / rows)
-  let factor = calc.min(1, widest() / (across * cell))
-  let sized((drawing, width)) = box(width: width * pixel * factor, baseline: 100%, drawing)
-  if legends.len() > 0 {
-    block(sticky: true, spacing: 3pt, width: 100%, reach(widest(), align(center, legends.map(sized).join(h(10pt)))))
-  }
-  for (number, line) in images.chunks(across).enumerate(start: 1) {
-    block(sticky: number == rows, breakable: false, spacing: 3pt, width: 100%, reach(
-      across * cell * factor,
-      grid(columns: (cell * factor,) * across, align: right + top, ..line.map(sized)),
-    ))
-  }
+#let swatch(colour, body) = {
+  box(width: 1.15em, pdf.artifact(circle(radius: 0.34em, fill: colour)))
+  body
 }
 
-#let sheet(header, cells, words: (), spans: ()) = context {
-  let count = header.len()
-  let most = widest()
-  let rows = calc.quo(cells.len(), count)
-  let after-numbers(x) = x > 0 and x in words and x - 1 not in words
-  let drawn(columns, points) = {
-    set text(size: points, number-width: "tabular")
-    set par(leading: 0.45em)
-    let above = spans.map(((title, run)) => table.cell(colspan: run, align: center, inset: (bottom: 0pt), if title != "" {
-      block(width: 100%, stroke: (bottom: 0.4pt + grey), inset: (bottom: 3pt), strong(title))
-    }))
-    table(
-      columns: columns,
-      stroke: none,
-      inset: (x, y) => (left: if after-numbers(x) { 1.4em } else { 0.5em }, right: 0.5em, y: 0.36em),
-      align: (x, y) => (if x in words { left } else { right }) + (if y <= int(spans.len() > 0) { bottom } else { top }),
-      table.header(table.hline(stroke: 0.8pt + ink), ..above, ..header.map(strong), table.hline(stroke: 0.4pt + ink)),
-      ..cells,
-      table.hline(stroke: 0.8pt + ink),
-    )
-  }
-  let natural = range(count).map(x => {
-    let column = range(rows).map(y => cells.at(y * count + x))
-    calc.max(..(strong(header.at(x)), ..column).map(cell => measure(text(size: 9pt, number-width: "tabular", cell)).width)) + if after-numbers(x) { 17.6pt } else { 9.5pt }
-  })
-  // A column of sentences wraps before the table widens.
-  let longest = calc.max(0pt, ..words.map(x => natural.at(x)))
-  let allowed = calc.max(170pt, narrowest() - natural.sum() + longest)
-  natural = natural.enumerate().map(((x, w)) => if x in words { calc.min(w, allowed) } else { w })
-  let total = natural.sum()
-  let points = 9pt * calc.clamp(most / total, 0.82, 1)
-  let widths = natural.map(width => width * (points / 9pt))
-  let width = calc.min(calc.max(widths.sum(), calc.min(narrowest(), widths.sum() + 45pt * count)), most)
-  if widths.sum() > width + 0.1pt {
-    // The widest columns of words give way, and wrap.
-    let cap = calc.max(..widths)
-    let capped(cap) = widths.enumerate().map(((x, w)) => if x in words { calc.min(w, cap) } else { w })
-    while capped(cap).sum() > width and cap > 30pt { cap -= 2pt }
-    widths = capped(cap)
-  }
-  let spare = (width - widths.sum()) / count
-  block(breakable: rows > 14, reach(width, drawn(widths.map(w => w + spare), points)))
+#let formula(alt, body) = {
+  set math.equation(alt: alt)
+  body
 }
 
-#let aside(body) = block(above: 0.9em, text(size: 9pt, fill: grey, body))
+#let chart(path, alt) = layout(room => {
+  let natural = measure(image(path))
+  let scale = calc.min(chart-scale, room.width / natural.width, tallest-chart / natural.height)
+  image(path, width: natural.width * scale, alt: alt)
+})
 
-#let barred(body, fill: none, bar: accent, breakable: false) = block(
-  width: 100%, above: 1.3em, below: 1.3em, fill: fill, stroke: (left: 2pt + bar),
-  inset: (x: 10pt, y: if fill == none { 2pt } else { 9pt }), breakable: breakable,
-  boxed.update(true) + body + boxed.update(false),
-)
-#let label-line(title, fill: accent, size: 1em) = block(sticky: true, below: 0.8em, text(weight: 600, fill: fill, size: size, title))
-#let verdict(headline, body) = barred(fill: accent.lighten(93%), label-line(headline, size: 12.5pt) + par(body))
-#let callout(body: [], title: "", icon_color: accent, ..rest) = barred(
-  fill: icon_color.lighten(93%), bar: icon_color, label-line(title, fill: ink) + body,
-)
-#let exercise(title, body) = layout(size => barred(
-  breakable: measure(body, width: size.width).height > 7cm, label-line(title) + body,
+// Boxes
+
+#let label-line(title, fill) = block(sticky: true, below: 0.8em, text(weight: 600, fill: fill, title))
+#let in-verdict = state("in-verdict", false)
+
+// Quarto calls this for each callout.
+#let callout(body: [], title: "", icon_color: ink, ..rest) = context if in-verdict.get() {
+  let is-long = measure(title).width > 11cm
+  block(below: 11pt, par(leading: 0.45em, text(size: if is-long { 13pt } else { 17pt }, weight: 600, title)))
+  text(size: 10pt, body)
+} else {
+  block(
+    width: 100%, spacing: 1.2em, inset: (x: 12pt, y: 9pt), fill: icon_color.lighten(93%), stroke: (left: 2pt + icon_color),
+    text(size: 0.93em, label-line(title, ink) + body),
+  )
+}
+
+#let highlights(source, ..items) = {
+  block(width: 100%, below: 9pt, inset: (bottom: 6pt), stroke: (bottom: 0.4pt + luma(190)), text(size: 8.5pt, fill: grey, source))
+  set par(leading: 0.45em)
+  grid(columns: (1fr,) * calc.min(items.pos().len(), 3), gutter: 9pt, ..items.pos().map(((value, what)) => {
+    block(below: 6pt, text(size: 19pt, weight: 600, value))
+    text(size: 8.5pt, fill: grey, what)
+  }))
+}
+
+#let verdict(..sides) = with-accent(accent => block(
+  width: 100%, spacing: 1.3em, inset: 14pt, fill: accent.lighten(95%), stroke: (top: 2.5pt + accent), breakable: false,
+  {
+    in-verdict.update(true)
+    grid(columns: (1.15fr, 1fr).slice(0, sides.pos().len()), gutter: 20pt, ..sides.pos())
+    in-verdict.update(false)
+  },
 ))
-#let answer(title, body) = block(width: 100%, fill: key-red.lighten(94%), inset: 8pt, label-line(title, fill: key-red) + body)
-#let room(lines) = if lines > 0 {
-  block(above: 0pt, breakable: false, stack(..range(lines).map(_ => block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + luma(190))))))
+
+#let writing-lines(count) = block(above: 0pt, breakable: false, pdf.artifact(
+  stack(..range(count).map(_ => block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + luma(190))))),
+))
+
+#let exercise(title, lines: 0, body) = with-accent(accent => layout(room => block(
+  width: 100%, inset: (left: 11pt, y: 2pt), stroke: (left: 2pt + accent),
+  breakable: measure(body, width: room.width).height > 7cm,
+  label-line(title, accent) + body + if lines > 0 { writing-lines(lines) },
+)))
+
+#let answer(title, body) = block(width: 100%, fill: key-red.lighten(94%), inset: 9pt, label-line(title, key-red) + body)
+
+// Parts and contents
+
+#let part-number = counter("part")
+
+#let part(title, is-appendix: false) = {
+  show heading: it => block(
+    width: 100%, above: 20pt, below: 0pt, sticky: true, inset: (top: 10pt, bottom: -7pt), stroke: (top: hairline),
+    with-accent(accent => kicker(fill: accent, it.body)),
+  )
+  if is-appendix {
+    pagebreak(weak: true)
+    [#heading(title)<appendix>]
+  } else {
+    part-number.step()
+    context heading[#part-number.display() · #title]
+  }
 }
 
-#let report(title: "", subtitle: "", course: "", byline: "", stamp: "", paper: "a4", logo: none, body) = {
+// At the foot of the first page, in two columns. It stops at the appendix's own heading.
+#let contents() = place(bottom, float: true, clearance: 14pt, context {
+  let listed = heading.where(outlined: true)
+  if query(<appendix>).len() > 0 { listed = listed.before(<appendix>) }
+  let headings = query(listed)
+  let starts = headings.enumerate().filter(((_, each)) => each.level == 1).map(array.first)
+  let middle = (if starts.len() > 1 { starts } else { range(headings.len()) })
+    .sorted(key: index => calc.abs(2 * index - headings.len())).first()
+  let turn = headings.at(middle).location()
+  set text(size: 8.5pt)
+  set par(leading: 0.45em)
+  show outline.entry: it => block(above: if it.level == 1 { 7pt } else { 4.5pt }, link(it.element.location(), {
+    set text(fill: ink)
+    if it.level == 1 { strong(it.body()) } else { it.body() }
+    if it.level > 1 or it.element.has("label") { h(1fr) + text(fill: grey, it.page()) }
+  }))
+  block(width: 100%, inset: (top: 10pt), stroke: (top: hairline), {
+    block(below: 9pt, kicker[Contents])
+    grid(
+      columns: (1fr, 1fr), gutter: 24pt, align: top,
+      outline(title: none, target: listed.before(turn, inclusive: false)),
+      outline(title: none, target: listed.after(turn)),
+    )
+  })
+})
+
+// Figures and tables
+
+#let captioned(it) = {
+  set align(left)
+  let caption = if it.caption != none {
+    set text(size: 8.5pt, fill: grey)
+    set par(leading: 0.5em)
+    show figure.caption: caption => context {
+      text(weight: 600, fill: ink)[#caption.supplement #caption.counter.display(caption.numbering).]
+      [ ]
+      caption.body
+    }
+    it.caption
+  }
+  if it.kind in (table, "quarto-float-tbl") {
+    // Asks for room for the first few rows, so that a long table does not start at a page's very foot.
+    block(breakable: false, above: 12pt, below: 0pt, height: 3cm)
+    v(-3cm)
+    block(sticky: true, breakable: false, above: 0pt, below: 4pt, width: 100%, caption)
+    block(above: 0pt, below: 16pt, width: 100%, it.body)
+  } else {
+    block(breakable: false, above: 12pt, below: 16pt, width: 100%, {
+      align(center, it.body)
+      block(above: 6pt, width: 100%, caption)
+    })
+  }
+}
+
+#let report(
+  title: [], subtitle: none, course: none, byline: none, stamp: none, logo: none,
+  accent: rgb("#1f4e79"), paper: "a4", body,
+) = {
   set document(title: title)
-  let side = ((if paper == "a4" { 21cm } else { 8.5in }) - text-width) / 2
+  set text(font: "Source Sans Pro", size: 10.5pt, fill: ink, lang: "en")
   set page(
     paper: paper,
-    margin: (x: side, top: 2cm, bottom: 2.1cm),
-    header: if stamp != "" { align(right, text(size: 9pt, weight: 600, fill: key-red, upper(stamp))) },
-    footer: context text(size: 8.5pt, fill: grey, grid(
+    margin: (x: ((if paper == "a4" { 21cm } else { 8.5in }) - page-width) / 2, top: 1.7cm, bottom: 1.9cm),
+    header: if stamp != none { align(right, kicker(fill: key-red, stamp)) },
+    footer: context text(size: 8pt, fill: grey, grid(
       columns: (1fr, auto), gutter: 1em,
-      (course, title).filter(part => part != "").join(" · "), counter(page).display("1 of 1", both: true),
+      (course, title).filter(each => each != none).join(" · "), counter(page).display("1 of 1", both: true),
     )),
   )
-  set text(font: "Source Sans Pro", size: 11pt, fill: ink, lang: "en")
   set strong(delta: 200)
   set par(leading: 0.62em, spacing: 1.15em)
-  set list(spacing: 0.7em)
-  set enum(spacing: 0.7em)
-  set table(stroke: (x, y) => if y == 0 { (bottom: 0.4pt + ink) }, inset: (x: 6pt, y: 4pt))
+  set list(spacing: 0.75em)
+  set enum(spacing: 0.75em)
+  set table(stroke: (x, y) => (bottom: if y == 0 { 0.6pt + ink } else { hairline }), inset: (x: 6pt, y: 4pt))
+  set math.equation(alt: "A numbered formula") // Quarto wraps each in an equation of its own.
   show link: set text(fill: accent)
   show raw.where(block: true): set block(fill: luma(245))
   // A very long word may break anywhere, rather than run out of its cell.
   show regex("\\S{32,}"): word => word.text.clusters().map(box).join()
 
-  show heading: set text(fill: accent, weight: 600, size: 11.5pt)
-  show heading: set block(above: 1.5em, below: 0.75em)
+  show heading: set text(weight: 600, size: 11pt)
+  show heading: set block(above: 18pt, below: 9pt)
+  show heading: set par(leading: 0.45em)
   show heading.where(level: 1): set text(size: 16pt)
   show heading.where(level: 2): set text(size: 13.5pt)
 
   show figure: set block(breakable: true)
   let kinds = (image, table, "quarto-float-fig", "quarto-float-tbl")
-  show selector.or(..kinds.map(kind => figure.where(kind: kind))): it => block(above: 1.3em, below: 1.5em, width: 100%, {
-    let caption = if it.caption != none {
-      set text(size: 9pt, fill: grey)
-      set par(leading: 0.5em)
-      context {
-        let words = [#text(weight: 600, fill: ink)[#it.supplement #it.counter.display(it.numbering).] #it.caption.body]
-        align(if measure(words).width < 0.7 * narrowest() { center } else { left }, words)
-      }
-    }
-    if it.kind in (table, "quarto-float-tbl") {
-      block(sticky: true, breakable: false, below: 6pt, width: 100%, caption)
-      align(center, it.body)
-    } else {
-      {
-        show image: set block(sticky: true)
-        set align(center)
-        it.body
-      }
-      block(breakable: false, above: 5pt, width: 100%, caption)
-    }
-  })
+  show selector.or(..kinds.map(kind => figure.where(kind: kind))): captioned
 
-  block(below: 1.4em, grid(
+  accent-state.update(accent)
+  block(below: 16pt, grid(
     columns: (1fr, auto), gutter: if logo == none { 0pt } else { 1em },
-    stack(
-      spacing: 9pt,
-      ..if course != "" { (text(size: 10pt, fill: grey, course),) },
-      par(leading: 0.4em, text(size: 22pt, weight: 600, fill: accent, title)),
-      ..if subtitle != "" { (text(size: 13pt, fill: grey, subtitle),) },
-      ..if byline != "" { (text(size: 10pt, fill: grey, byline),) },
-    ),
+    {
+      show heading: it => block(spacing: 10pt, text(size: 24pt, it.body))
+      if course != none { block(kicker(course, fill: accent)) }
+      heading(outlined: false, title)
+      if subtitle != none { block(spacing: 9pt, text(size: 12pt, fill: grey, subtitle)) }
+      if byline != none { block(spacing: 9pt, text(size: 9.5pt, fill: grey, byline)) }
+    },
     if logo != none { box(height: 1.5cm, logo) },
   ))
   body

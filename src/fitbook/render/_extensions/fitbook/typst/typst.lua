@@ -1,0 +1,186 @@
+-- Turns the document's classes into calls of the functions in fitbook.typ and sheet.typ.
+
+local columns_of = dofile(quarto.utils.resolve_path("../columns.lua"))
+local joined = dofile(quarto.utils.resolve_path("../joined.lua"))
+local stringify = pandoc.utils.stringify
+local FEWEST_HEADINGS_FOR_CONTENTS = 6
+
+local function code(text)
+  return pandoc.RawInline("typst", text)
+end
+
+local function quoted(text)
+  return '"' .. text:gsub('[\\"]', "\\%0"):gsub("%s+", " ") .. '"'
+end
+
+local function around_inlines(call, inlines)
+  return joined({ code("#" .. call .. "[") }, inlines, { code("];") })
+end
+
+local function around_blocks(call, blocks)
+  return joined({ pandoc.RawBlock("typst", "#" .. call .. "[") }, blocks, { pandoc.RawBlock("typst", "]") })
+end
+
+-- Tables
+
+-- A column is never narrower than these.
+local function longest_words(cells)
+  local seen, words = {}, pandoc.List()
+  for _, cell in ipairs(cells) do
+    for word in stringify(cell):gmatch("[^ ]+") do
+      if not seen[word] then
+        seen[word] = true
+        words:insert(word)
+      end
+    end
+  end
+  words:sort(function(a, b) return #a > #b end)
+  return table.concat(words:map(quoted), ",", 1, math.min(#words, 4)) .. (#words > 0 and "," or "")
+end
+
+local function add_array(call, items)
+  call:insert(code("("))
+  for _, inlines in ipairs(items) do
+    call:insert(code("["))
+    call:extend(inlines)
+    call:insert(code("],"))
+  end
+  call:insert(code(")"))
+end
+
+local function sheet(tbl)
+  local columns, titles = columns_of(tbl)
+  if not columns or #tbl.caption.long > 0 then
+    return nil
+  end
+  local call = pandoc.List({ code("#sheet(titles: ") })
+  add_array(call, titles)
+  for _, column in ipairs(columns) do
+    local words = longest_words(joined(column.cells, { column.header }))
+    local over = column.over and column.over - 1 or "none"
+    call:insert(code((", (is-number: %s, over: %s, words: (%s), header: "):format(column.is_number, over, words)))
+    add_array(call, { column.header })
+    call:insert(code(", cells: "))
+    add_array(call, column.cells)
+    call:insert(code(")"))
+  end
+  call:insert(code(")"))
+  return pandoc.Plain(call)
+end
+
+-- Inlines
+
+-- Pandoc passes these on as they are, and Typst would make dashes, lists or headings of them.
+local function literal(str)
+  local text = str.text
+  if text:find("%-[-?%d]") or text:find("%.%.") or text:find("//") or text:find("^[-=+/]+$") or text:find("^%d+%.$") then
+    return code("#" .. quoted(text) .. ";")
+  end
+end
+
+local function span(element)
+  if element.classes:includes("swatch") then
+    return around_inlines("swatch(rgb(" .. quoted(element.attributes.colour) .. "))", element.content)
+  elseif element.classes:includes("below") then
+    return around_inlines("below", element.content)
+  end
+end
+
+local function formula(element)
+  return around_inlines("formula(" .. quoted(element.text) .. ")", { element })
+end
+
+local function image(element)
+  local alt = element.attributes["fig-alt"] or stringify(element.caption)
+  if element.classes:includes("chart") then
+    return code("#chart(" .. quoted("/" .. element.src) .. ", " .. quoted(alt) .. ");")
+  end
+  element.attributes["fig-alt"] = alt ~= "" and alt or "An image with no description"
+  return element
+end
+
+-- Blocks
+
+local function highlights(div)
+  local call = pandoc.List({ code("#highlights([") })
+  local list = div.content[#div.content]
+  call:extend(#div.content > 1 and div.content[1].content or {})
+  call:insert(code("]"))
+  for _, item in ipairs(list.content) do
+    call:insert(code(", "))
+    local spans = item[1].content:filter(function(inline) return inline.t == "Span" end)
+    add_array(call, spans:map(function(each) return each.content end))
+  end
+  call:insert(code(")"))
+  return pandoc.Plain(call)
+end
+
+local function verdict(div)
+  local call = around_blocks("verdict", { div.content[1] })
+  if div.content[2] then
+    call[#call] = pandoc.RawBlock("typst", "][")
+    call:extend({ highlights(div.content[2]), pandoc.RawBlock("typst", "]") })
+  end
+  return call
+end
+
+local function div(element)
+  local classes, content = element.classes, element.content
+  if classes:includes("verdict") then
+    return verdict(element)
+  elseif classes:includes("note") then
+    return around_blocks("aside", content)
+  elseif classes:includes("exercise") or classes:includes("answer") then
+    local title = quoted(stringify(content:remove(1)))
+    local lines = classes:includes("exercise") and ", lines: " .. (tonumber(element.attributes.lines) or 0) or ""
+    return around_blocks(classes[1] .. "(" .. title .. lines .. ")", content)
+  end
+end
+
+-- PDF/UA allows no level to be skipped. The title is the first heading of level 1.
+local open_levels, headings = pandoc.List({ 1 }), 0
+local function heading(header)
+  headings = headings + 1
+  while #open_levels > 0 and open_levels[#open_levels] >= header.level do
+    open_levels:remove()
+  end
+  open_levels:insert(header.level)
+  header.level = #open_levels
+  if header.classes:includes("part") then
+    local opens_appendix = header.classes:includes("appendix-start")
+    return pandoc.RawBlock("typst", ("#part(%s, is-appendix: %s)"):format(quoted(stringify(header)), opens_appendix))
+  end
+  return header
+end
+
+local PROSE = { Para = true, BulletList = true, OrderedList = true, BlockQuote = true }
+
+-- Running text is narrower than figures and tables, so that its lines are easy to follow.
+local function narrowed(blocks)
+  local result = pandoc.Blocks({})
+  for _, block in ipairs(blocks) do
+    result:extend(PROSE[block.t] and around_blocks("prose", { block }) or { block })
+  end
+  return result
+end
+
+local function document(doc)
+  local meta = doc.meta
+  for _, key in ipairs({ "title", "subtitle", "course", "byline", "stamp" }) do
+    meta[key] = meta[key] and pandoc.Inlines(meta[key]):walk({ Str = literal })
+  end
+  meta.accent = meta.accent and code(quoted(stringify(meta.accent)))
+  meta["logo-path"] = meta.logo and code(quoted(stringify(meta.logo.path or meta.logo)))
+  meta.logo = nil
+
+  local blocks = narrowed(doc.blocks)
+  if meta["printed-contents"] and headings >= FEWEST_HEADINGS_FOR_CONTENTS then
+    blocks:insert(1, pandoc.RawBlock("typst", "#contents()"))
+  end
+  return pandoc.Pandoc(blocks:walk({ Str = literal, Span = span, Math = formula, Image = image }), meta)
+end
+
+return {
+  { Table = sheet, Header = heading, Div = div },
+  { Pandoc = document },
+}
