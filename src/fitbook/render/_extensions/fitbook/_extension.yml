@@ -13,8 +13,12 @@ contributes:
       html-math-method: mathml
       toc: true
       toc-depth: 2
+      section-divs: true
+      tbl-cap-location: bottom
+      crossref: { title-delim: "." }
       filters:
-        - { at: post-quarto, path: html/html.lua }
+        - { at: post-quarto, path: html/callouts.lua }
+        - { at: post-finalize, path: html/html.lua }
     typst:
       template-partials: [typst/typst-show.typ, typst/page.typ]
       font-paths: [_extensions/fitbook/typst/fonts]

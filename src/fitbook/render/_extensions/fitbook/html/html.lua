@@ -1,5 +1,9 @@
 -- Makes the page one file that stands alone. This is much quicker than Quarto's own embedding.
+-- It runs after all of Quarto's filters, which would otherwise search each drawing.
 
+local as_sheet = require("sheet")
+
+local SCRIPTS = { "page.js", "tooltip.js", "pick.js", "narrow.js", "charts.js" }
 local specs = pandoc.List()
 
 local function read(path)
@@ -17,34 +21,92 @@ local function raw(html)
   return pandoc.RawInline("html", html)
 end
 
-local function data_uri(path)
+--- A picture on the web stays a link: rendering never uses the network.
+local function embedded(path)
+  local file = io.open(path, "rb")
+  if not file then
+    return path
+  end
+  file:close()
   local kind, content = pandoc.mediabag.fetch(path)
   return "data:" .. kind .. ";base64," .. quarto.base64.encode(content)
 end
 
-function Image(image)
-  if not image.classes:includes("chart") then
-    image.src = data_uri(image.src)
-    return image
-  end
-  specs:insert(read(pandoc.path.split_extension(image.src) .. ".json"))
-  local attributes = {
-    class = "chart", role = "img", ["aria-label"] = image.attributes["fig-alt"], ["data-spec"] = tostring(#specs - 1),
-  }
-  return pandoc.Span(raw(read(image.src)), attributes)
+--- Zip is the only compression that pandoc offers. charts.js unpacks it.
+local function zipped(text)
+  local archive = pandoc.zip.Archive({ pandoc.zip.Entry("text", text, 0) })
+  return quarto.base64.encode(archive:bytestring())
 end
 
-function Meta(meta)
-  meta.style = raw(own("fonts.css") .. own("page.css"))
-  if meta.logo then
-    meta["logo-data"] = raw(data_uri(pandoc.utils.stringify(meta.logo)))
+local function chart(image)
+  local svg = read(image.src)
+  specs:insert(read(pandoc.path.split_extension(image.src) .. ".json"))
+  local alt = image.attributes["fig-alt"] or image.attributes.alt or pandoc.utils.stringify(image.caption)
+  local frame = pandoc.Div(pandoc.Plain(raw(svg)), { class = "frame", role = "img", ["aria-label"] = alt })
+  return pandoc.Div(frame, { class = "chart", ["data-spec"] = tostring(#specs - 1) })
+end
+
+local function chart_in(paragraph)
+  local only = #paragraph.content == 1 and paragraph.content[1]
+  if only and only.t == "Image" and only.classes:includes("chart") then
+    return chart(only)
   end
-  if #specs > 0 then
-    meta.scripts = raw(
-      '<script id="vega" type="text/plain">' .. own("vega.txt") .. "</script>"
-        .. '<script id="charts" type="application/json">[' .. table.concat(specs, ",") .. "]</script>"
-        .. "<script>" .. own("page.js") .. "</script>"
-    )
+end
+
+local function picture(image)
+  if image.classes:includes("chart") then
+    return nil
   end
-  return meta
+  image.src = embedded(image.src)
+  -- Pandoc leaves out an empty description, and a screen reader would then read the whole address.
+  if #image.caption == 0 then
+    image.attributes.alt = image.attributes.alt or ""
+  end
+  return image
+end
+
+local function swatch(span)
+  if span.classes:includes("swatch") then
+    span.attributes = { style = "--colour: " .. span.attributes.colour }
+    return span
+  end
+end
+
+local function bold_number(caption)
+  local words = caption.content
+  if #words >= 4 and words[2].text == "\u{a0}" and words[4].text == "." then
+    return pandoc.Plain({ pandoc.Strong({ table.unpack(words, 1, 4) }), table.unpack(words, 5) })
+  end
+end
+
+local function float(div)
+  if div.classes:includes("quarto-float") then
+    -- Quarto copies these from the image.
+    div.classes = div.classes:filter(function(class) return class ~= "chart" end)
+    div.attributes.alt = nil
+    return div:walk({ Plain = bold_number, Para = bold_number })
+  end
+end
+
+local function scripts()
+  local code = table.concat(pandoc.List(SCRIPTS):map(own), "\n")
+  local html = '<script type="module">\n' .. code .. "</script>"
+  if #specs == 0 then
+    return html
+  end
+  return '<script id="vega" type="text/plain">' .. own("vega.txt") .. "</script>\n"
+    .. '<script id="chart-specs" type="text/plain">' .. zipped("[" .. table.concat(specs, ",") .. "]") .. "</script>\n"
+    .. html
+end
+
+function Pandoc(document)
+  document.blocks = document.blocks
+    :walk({ Span = swatch, Image = picture, Div = float })
+    :walk({ Table = as_sheet, Plain = chart_in, Para = chart_in })
+  local meta = document.meta
+  meta["page-title"] = pandoc.Inlines(pandoc.utils.stringify(meta.title))
+  meta["page-style"] = raw(own("fonts.css") .. own("page.css"))
+  meta["page-logo"] = meta.logo and raw(embedded(pandoc.utils.stringify(meta.logo)))
+  meta["page-scripts"] = raw(scripts())
+  return document
 end

@@ -1,29 +1,34 @@
-// Each chart is a finished picture. It gains tooltips and sliders as it scrolls into view.
-(async () => {
-  if (!window.DecompressionStream) return;
-  const unpacked = (id) => {
-    const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (c) => c.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
-  };
-  const specs = JSON.parse(document.getElementById("charts").textContent);
-  const script = document.createElement("script");
-  script.textContent = await unpacked("vega").text();
-  document.head.append(script);
-  await Promise.all(["400", "600"].map((weight) => document.fonts.load(`${weight} 12px "Source Sans Pro"`)));
+// The contents list, and whatever scrolls sideways.
 
-  const enliven = async (chart) => {
-    const picture = chart.querySelector("svg");
-    const holder = document.createElement("div");
-    await window.vegaEmbed(holder, specs[chart.dataset.spec], { renderer: "svg", actions: false, defaultStyle: false });
-    picture.replaceWith(holder);
-    chart.classList.add("live");
+function followReader(contents) {
+  const isBesidePage = matchMedia("(min-width: 75rem)");
+  const unfold = () => (contents.open = isBesidePage.matches);
+  unfold();
+  isBesidePage.addEventListener("change", unfold);
+
+  const links = [...contents.querySelectorAll("a")];
+  const hasBegun = (link) => {
+    const section = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+    return section?.getBoundingClientRect().top < innerHeight / 3;
   };
-  const watcher = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) {
-      if (!isIntersecting) continue;
-      watcher.unobserve(target);
-      enliven(target);
-    }
-  }, { rootMargin: "300px" });
-  for (const chart of document.querySelectorAll("[data-spec]")) watcher.observe(chart);
-})();
+  const mark = () => {
+    const current = links.findLast(hasBegun);
+    for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+  };
+  mark();
+  addEventListener("scroll", mark, { passive: true });
+}
+
+/** A keyboard can scroll only what it can focus. What fits needs no stop for Tab. */
+function focusIfScrolling(box) {
+  const watcher = new ResizeObserver(() => {
+    const scrolls = box.scrollWidth > box.clientWidth + 1;
+    box.classList.toggle("scrolls", scrolls);
+    if (scrolls) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  });
+  for (const each of [box, ...box.children]) watcher.observe(each);
+}
+
+document.querySelectorAll("nav details").forEach(followReader);
+document.querySelectorAll('.sheet, .frame, pre, math[display="block"]').forEach(focusIfScrolling);
