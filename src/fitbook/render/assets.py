@@ -1,8 +1,8 @@
 """The font and the scripts that a page carries. They are prepared once for each version."""
 
 import base64
-import gzip
 import io
+import zipfile
 from collections.abc import Iterable
 from importlib import metadata, util
 from pathlib import Path
@@ -28,11 +28,6 @@ LETTERS = [
 
 def theme_text(name: str) -> str:
     return (THEME / name).read_text("utf-8")
-
-
-def packed(text: str) -> str:
-    """Gzip in base 64, which the page unpacks. It is small, and holds nothing that HTML reads."""
-    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def page_assets() -> tuple[str, str]:
@@ -62,9 +57,13 @@ def measuring_fonts() -> Path:
 
 
 def _vega() -> str:
+    """Zipped and in base 64, as html.lua packs the charts. That holds nothing that HTML reads."""
     import vl_convert
 
-    return packed(vl_convert.javascript_bundle())  # type: ignore[call-arg]
+    bundle, file = vl_convert.javascript_bundle(), io.BytesIO()  # type: ignore[call-arg]
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("vega.js"), bundle, zipfile.ZIP_DEFLATED)
+    return base64.b64encode(file.getvalue()).decode()
 
 
 def _font_face(face: str) -> str:
