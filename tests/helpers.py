@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,8 @@ import pytest
 from pypdf import PdfReader
 
 import fitbook
+from fitbook.render.qmd import write_body, write_front
+from fitbook.render.quarto import find_quarto
 from fitbook.scoring.scored import Scored
 
 ROOT = Path(__file__).parent.parent
@@ -92,6 +96,28 @@ def run(*arguments, cwd=None, env=None, status=0):
 
 def pdf_text(path):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def word_part(path, part="word/document.xml"):
+    with zipfile.ZipFile(path) as archive:
+        return ElementTree.fromstring(archive.read(part))
+
+
+def word_text(element):
+    """What Word shows of an element, with a line for each paragraph."""
+    paragraphs = element.iterfind(".//{*}p")
+    return "\n".join("".join(t.text or "" for t in p.iterfind(".//{*}t")) for p in paragraphs)
+
+
+def render_blocks(folder, blocks, forms, title="Title", files=None):
+    """Pages of these blocks alone, by format."""
+    spec = fitbook.load({"target": "result", "models": {"lda": {}}}, plants()).spec
+    front = write_front(spec, title, folder, False, forms)
+    source, files = front.above(write_body(blocks, False)), front.files | (files or {})
+    for form in forms:
+        with find_quarto(print).rendering(source, files, form) as render:
+            (folder / f"page.{form}").write_bytes(render.output())
+    return {form: folder / f"page.{form}" for form in forms}
 
 
 def snapshot(folder):

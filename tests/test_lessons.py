@@ -1,15 +1,16 @@
 """Handouts, keys, the site and the preview."""
 
 import base64
-import gzip
+import io
 import re
 import signal
 import subprocess
 import urllib.error
 import urllib.request
+import zipfile
 
 import pytest
-from helpers import COMMAND, ROOT, fit, pdf_text, plants, run, write_spec
+from helpers import COMMAND, ROOT, fit, pdf_text, plants, run, word_part, word_text, write_spec
 from PIL import Image
 
 import fitbook
@@ -120,6 +121,11 @@ def lesson_spec(folder, text=LESSON, top='lesson = "a.md"'):
     return write_spec(folder, top=top)
 
 
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return [archive.read(name) for name in archive.namelist()]
+
+
 def everything_in(folder):
     """Every file's name and bytes, with PDFs and the packed parts of pages opened up."""
     found = []
@@ -127,10 +133,9 @@ def everything_in(folder):
         content = path.read_bytes()
         found += [path.name.encode(), content]
         found += [pdf_text(path).encode()] if path.suffix == ".pdf" else []
-        found += [
-            gzip.decompress(base64.b64decode(p))
-            for p in re.findall(rb'id="charts"[^>]*>([^<]*)', content)
-        ]
+        found += unzipped(content) if path.suffix == ".docx" else []
+        for packed in re.findall(rb'id="chart-specs"[^>]*>([^<]*)', content):
+            found += unzipped(base64.b64decode(packed))
         found += map(base64.b64decode, re.findall(rb"data:image/png;base64,([\w+/=]+)", content))
     return b"\n".join(found)
 
@@ -138,7 +143,8 @@ def everything_in(folder):
 def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
     run("build", write_spec(tmp_path, top='title = "SECRET"'), "--to", "html,pdf", cwd=tmp_path)
     path = lesson_spec(tmp_path, top=TOP)
-    run("build", path, "--to", "html,pdf", "--key", cwd=tmp_path)
+    said = run("build", path, "--to", "html,pdf,docx", "--key", cwd=tmp_path).stderr
+    assert "PDF/UA" not in said
     run("site", path, cwd=tmp_path)
     student, key, site = (
         tmp_path / each for each in ("reports/study", "reports/study-key", "site")
@@ -173,6 +179,10 @@ def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
     assert re.findall(r'src="(?!data:)', re.sub(r"(?s)<script.*?</script>", "", html)) == []
     assert "ANSWER KEY" in pdf_text(key / "study-key.pdf")
     assert "ANSWER KEY" not in text
+    word = word_text(word_part(student / "study.docx")).replace("\xa0", " ")
+    for words in ("as Figure 1 shows", "Figure 1. My own caption.", "Mind the gap", "Exercise 1"):
+        assert words in word
+    assert "SECRET text" in word_text(word_part(key / "study-key.docx"))
 
 
 @pytest.mark.parametrize(
@@ -273,7 +283,8 @@ def test_numbers_are_paths_into_the_results():
 
 @pytest.mark.parametrize("name", ["roads-handout", "titanic-handout"])
 def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
-    run("build", ROOT / "specs" / f"{name}.toml", "--key", "--out", tmp_path)
+    done = run("build", ROOT / "specs" / f"{name}.toml", "--key", "--out", tmp_path)
+    assert "PDF/UA" not in done.stderr
     lesson = (ROOT / "specs" / f"{name}.md").read_text("utf-8")
     answers = [
         max(re.findall(r"[a-z]+(?: [a-z]+)+", answer.partition(":::")[0]), key=len)

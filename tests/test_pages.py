@@ -1,21 +1,34 @@
 """Real Quarto, a real browser, and the PDF's text."""
 
 import csv
+import io
 import os
 import re
 import shutil
 import subprocess
 import sys
+from xml.etree.ElementTree import tostring
 
 import pytest
-from fitbook.publish.page import stand_alone
-from helpers import ROOT, enliven, fit, held_out, pdf_text, plants, run
+from helpers import (
+    ROOT,
+    enliven,
+    fit,
+    held_out,
+    pdf_text,
+    plants,
+    render_blocks,
+    run,
+    word_part,
+    word_text,
+)
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
+from PIL import Image
+from pypdf import PdfReader
 
 import fitbook
-from fitbook.document import Bullets, Heading, Table, Text
-from fitbook.render.qmd import write_document, write_front
+from fitbook.document import Bullets, Figure, Heading, Highlight, Swatch, Table, Text
 from fitbook.render.quarto import find_quarto
 from fitbook.words import printable
 
@@ -79,12 +92,22 @@ def test_figures_show_without_javascript(built, browser):
         assert "moves the weights toward the right answer" in page.inner_text("main")
 
 
-def test_plain_quarto_renders_the_source(built, tmp_path):
-    folder, quarto = shutil.copytree(built[1].parent, tmp_path / "copy"), find_quarto(print)
+def test_plain_quarto_makes_the_same_pages_of_the_published_source(tmp_path):
+    report = fit(plants(), ["logistic"], view=[{"show": s} for s in ("summary", "roc", "scores")])
+    html, pdf, docx, _ = report.write(tmp_path / "out", "html,pdf,docx")
+    pages = shutil.ignore_patterns("report.html", "report.pdf", "report.docx")
+    folder = shutil.copytree(html.parent, tmp_path / "copy", ignore=pages)
+    quarto = find_quarto(print)
     command = [quarto.program, "render", "report.qmd"]
     subprocess.run(command, cwd=folder, env=quarto.environment(), check=True, capture_output=True)
-    assert "Decision boundaries" in pdf_text(folder / "report.pdf")
-    assert 'src="figures/fig-boundary.1.svg"' in (folder / "report.html").read_text("utf-8")
+    assert (folder / html.name).read_text("utf-8") == html.read_text("utf-8")
+    assert printed_pages(folder / pdf.name) == printed_pages(pdf)
+    assert tostring(word_part(folder / docx.name)) == tostring(word_part(docx))
+    assert "{=" not in (folder / "report.qmd").read_text("utf-8")
+
+
+def printed_pages(path):
+    return [page.get_contents().get_data() for page in PdfReader(path).pages]
 
 
 AWKWARD = [
@@ -102,6 +125,14 @@ TEXTS = st.lists(
 QUICKLY = settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
 
 
+def blank_figure(name):
+    png = io.BytesIO()
+    Image.new("RGB", (30, 30)).save(png, "png")
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10"/>'
+    contents = {"svg": svg, "json": b"{}", "png": png.getvalue()}
+    return {f"figures/{name}.{suffix}": content for suffix, content in contents.items()}
+
+
 def squeezed(text):
     return re.sub(r"\s", "", printable(text))
 
@@ -110,26 +141,37 @@ def squeezed(text):
 @example(AWKWARD)
 @given(st.lists(TEXTS, min_size=25, max_size=25))
 def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_factory, texts):
-    spec = fitbook.load({"target": "result", "models": {"lda": {}}}, plants()).spec
-    blocks = []
-    for text in texts:
-        table = Table("t", [text], [[text]], b"", text)
-        blocks += [Heading(text), Text(text), Text(text, "note"), Bullets([text]), table]
-    front, folder = write_front(spec, texts[0], ROOT, False), tmp_path_factory.mktemp("text")
-    document = write_document(front, blocks, {}, False)
-    for form in ("html", "pdf"):
-        with find_quarto(print).rendering(front.header, front.theme, form) as render:
-            render.feed(document.body)
-            render.release({})
-            (folder / f"a.{form}").write_bytes(render.output())
-    with browser.new_page() as page:
-        page.set_content(stand_alone((folder / "a.html").read_text("utf-8"), document).decode())
-        shown, title = squeezed(page.locator("main").text_content()), page.title()
+    blocks, figures = [], {}
+    for number, text in enumerate(texts):
+        swatches = {text: Swatch("model", "#d1245f")}
+        rows = [[text, f"{text}\n{text}"]]
+        blocks += [
+            Heading(text),
+            Text(text, "verdict", text, [Highlight(text, text)], text),
+            Text(text),
+            Text(text, "note"),
+            Bullets([text]),
+            Table("t", [text, ""], rows, b"", text, spans=[(text, 2)], swatches=swatches),
+            Figure(f"f{number}", "", b"", text, text),
+        ]
+        figures |= blank_figure(f"fig-f{number}")
+    folder, forms = tmp_path_factory.mktemp("text"), ["html", "pdf", "docx"]
+    pages = render_blocks(folder, blocks, forms, texts[0], figures)
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(pages["html"].as_uri())
+        shown, title = page.locator("main").text_content(), page.title()
+        alts = [each.get_attribute("aria-label") for each in page.locator(".frame").all()]
+    word = word_part(pages["docx"])
+    word_alts = [each.get("descr") for each in word.iterfind(".//{*}docPr")]
     assert squeezed(title) == squeezed(texts[0])
-    printed = squeezed(pdf_text(folder / "a.pdf"))
-    for number, text in enumerate(map(squeezed, texts), 1):
-        assert f"{text * 4}Table{number}.{text * 3}" in shown
-        assert printed.count(text) >= 7 or "\ufffd" in text
+    for written in map(squeezed, (shown, pdf_text(pages["pdf"]), word_text(word))):
+        assert "\u2060" not in written
+        written = written.replace("●", "").replace("•", "")
+        for text in map(squeezed, texts):
+            assert written.count(text) >= 16 or "\ufffd" in text
+    for found in (alts, word_alts):
+        assert [squeezed(alt).replace("\u2060", "") for alt in found] == list(map(squeezed, texts))
 
 
 @QUICKLY
@@ -145,7 +187,7 @@ def test_any_names_and_labels_stay_text_in_a_report(browser, tmp_path_factory, n
     frame = plants(classes=names[3:5])[["height", "soil", "result"]].replace("clay", names[5])
     frame.columns = names[:3]
     report = fit(frame, ["logistic", "tree"], target=names[2], features=names[:2])
-    html, pdf, _ = report.write(tmp_path_factory.mktemp("names"), "html,pdf")
+    html, pdf, docx, _ = report.write(tmp_path_factory.mktemp("names"), "html,pdf,docx")
     with browser.new_page() as page:
         faults = []
         page.on("pageerror", faults.append)
@@ -163,6 +205,7 @@ def test_any_names_and_labels_stay_text_in_a_report(browser, tmp_path_factory, n
     printed = squeezed(pdf_text(pdf))
     for name in map(squeezed, names):
         assert name in shown
+        assert name in squeezed(word_text(word_part(docx)))
         assert name[:12] in drawn
         assert name in printed or "\ufffd" in name
     for path in html.parent.glob("tables/*.csv"):
@@ -173,7 +216,7 @@ def test_any_names_and_labels_stay_text_in_a_report(browser, tmp_path_factory, n
         ] == []
 
 
-def test_a_wheel_builds_both_formats_outside_the_checkout(tmp_path):
+def test_a_wheel_builds_every_format_outside_the_checkout(tmp_path):
 
     pip = [
         sys.executable,
@@ -196,8 +239,11 @@ def test_a_wheel_builds_both_formats_outside_the_checkout(tmp_path):
     )
     assert where.stdout.startswith(str(tmp_path))
     run("new", "--example", "loans", cwd=tmp_path, env=env)
-    written = run("build", "loans.toml", "--to", "html,pdf", cwd=tmp_path, env=env).stdout.split()
+    written = run(
+        "build", "loans.toml", "--to", "html,pdf,docx", cwd=tmp_path, env=env
+    ).stdout.split()
     assert written == [
-        f"reports/loans/{name}" for name in ("loans.html", "loans.pdf", "results.json")
+        f"reports/loans/{name}"
+        for name in ("loans.html", "loans.pdf", "loans.docx", "results.json")
     ]
     assert "Credit: excellent" in pdf_text(tmp_path / written[1])
