@@ -159,3 +159,23 @@ print(sorted({"numpy", "pandas", "altair", "vl_convert"} & set(sys.modules)))
     document = word_part(tmp_path / "reports" / "study" / "study.docx")
     assert "After." in word_text(document)
     assert len(document.findall(".//{*}drawing")) == 1
+
+
+def test_no_heading_or_caption_is_parted_from_what_it_names(tmp_path):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="740" height="{}"/>'
+    blocks, files = [], {}
+    for n in range(30):
+        rows = [[f"first{n}."], *[["More"]] * (n * 7 % 16)]
+        blocks += [Heading(f"Part{n}.", 1), Heading(f"Rows{n}.")]
+        blocks += [Table("t", ["Name"], rows, b"", f"Caption{n}.")]
+        blocks += [Heading(f"Chart{n}."), Figure(f"f{n}", "", b"", f"Below{n}.", "Blank.")]
+        files[f"figures/fig-f{n}.svg"] = svg.format(40 + n * 53 % 300).encode()
+    pdf = render_blocks(tmp_path, blocks, ["pdf"], files=files)["pdf"]
+    texts = ["".join(page.extract_text().lower().split()) for page in PdfReader(pdf).pages]
+
+    def page_of(word):
+        return max(number for number, text in enumerate(texts) if word in text)
+
+    for n in range(30):
+        assert len({page_of(f"{word}{n}.") for word in ("part", "rows", "caption", "first")}) == 1
+        assert page_of(f"chart{n}.") == page_of(f"below{n}.")

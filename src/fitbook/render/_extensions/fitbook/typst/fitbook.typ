@@ -52,17 +52,17 @@
 #let highlights(source, ..items) = {
   block(width: 100%, below: 9pt, inset: (bottom: 6pt), stroke: (bottom: 0.4pt + luma(190)), text(size: 8.5pt, fill: grey, source))
   set par(leading: 0.45em)
-  grid(columns: (1fr,) * calc.min(items.pos().len(), 3), gutter: 9pt, ..items.pos().map(((value, what)) => {
-    block(below: 6pt, text(size: 19pt, weight: 600, value))
-    text(size: 8.5pt, fill: grey, what)
-  }))
+  grid(
+    columns: (auto, 1fr), column-gutter: 9pt, row-gutter: 11pt, align: (right + horizon, left + horizon),
+    ..items.pos().map(((value, what)) => (text(size: 20pt, weight: 600, value), text(size: 9pt, fill: grey, what))).flatten(),
+  )
 }
 
 #let verdict(..sides) = with-accent(accent => block(
   width: 100%, spacing: 1.3em, inset: 14pt, fill: accent.lighten(95%), stroke: (top: 2.5pt + accent), breakable: false,
   {
     in-verdict.update(true)
-    grid(columns: (1.15fr, 1fr).slice(0, sides.pos().len()), gutter: 20pt, ..sides.pos())
+    grid(columns: (1.5fr, 1fr).slice(0, sides.pos().len()), gutter: 20pt, ..sides.pos())
     in-verdict.update(false)
   },
 ))
@@ -83,6 +83,11 @@
 
 #let part-number = counter("part")
 
+#let appendix(body) = {
+  set text(size: 9.5pt)
+  body
+}
+
 #let part(title, is-appendix: false) = {
   show heading: it => block(
     width: 100%, above: 20pt, below: 0pt, sticky: true, inset: (top: 10pt, bottom: -7pt), stroke: (top: hairline),
@@ -97,7 +102,7 @@
   }
 }
 
-// At the foot of the first page, in two columns. It stops at the appendix's own heading.
+// At the foot of a page, in two columns. It stops at the appendix's own heading.
 #let contents() = place(bottom, float: true, clearance: 14pt, context {
   let listed = heading.where(outlined: true)
   if query(<appendix>).len() > 0 { listed = listed.before(<appendix>) }
@@ -111,12 +116,12 @@
   show outline.entry: it => block(above: if it.level == 1 { 7pt } else { 4.5pt }, link(it.element.location(), {
     set text(fill: ink)
     if it.level == 1 { strong(it.body()) } else { it.body() }
-    if it.level > 1 or it.element.has("label") { h(1fr) + text(fill: grey, it.page()) }
+    if it.level > 1 or it.element.has("label") { h(6pt) + h(1fr) + text(fill: grey, it.page()) }
   }))
   block(width: 100%, inset: (top: 10pt), stroke: (top: hairline), {
     block(below: 9pt, kicker[Contents])
     grid(
-      columns: (1fr, 1fr), gutter: 24pt, align: top,
+      columns: (1fr, 1fr), gutter: 20pt, align: top,
       outline(title: none, target: listed.before(turn, inclusive: false)),
       outline(title: none, target: listed.after(turn)),
     )
@@ -139,7 +144,7 @@
   }
   if it.kind in (table, "quarto-float-tbl") {
     // Asks for room for the first few rows, so that a long table does not start at a page's very foot.
-    block(breakable: false, above: 12pt, below: 0pt, height: 3cm)
+    block(sticky: true, breakable: false, above: 12pt, below: 0pt, height: 3cm)
     v(-3cm)
     block(sticky: true, breakable: false, above: 0pt, below: 4pt, width: 100%, caption)
     block(above: 0pt, below: 16pt, width: 100%, it.body)

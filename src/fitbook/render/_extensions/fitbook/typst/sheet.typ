@@ -4,6 +4,7 @@
 
 #let sizes = (9pt, 8pt)
 #let gap = 1em // Between columns.
+#let widest-gap = 7em
 #let narrowest-prose = 9em
 #let widest-unbroken = 13em
 #let most-unbroken-rows = 10
@@ -63,7 +64,10 @@
   let header-rows = int(has-titles) + columns.first().header.len()
   let rows = columns.first().cells.len()
   let follows-number(x) = x > 0 and columns.at(x - 1).is-number and not columns.at(x).is-number
-  let shares = widths(columns, room)
+  // Numbers stay within reach of their labels, though the rules cross the page.
+  let unused = calc.max(0, room - total(columns, "most") - widest-gap.em * columns.len())
+  let shares = widths(columns, room - unused)
+  shares.last() += unused
   let spare(x) = calc.clamp(shares.at(x) - columns.at(x).most, 0, 1.5) * 1em
   show table.cell: cell => if cell.y < header-rows { text(weight: 600, fill: grey, cell) } else { cell }
   block(breakable: rows > most-unbroken-rows, spacing: 1.2em, table(
@@ -71,7 +75,7 @@
     stroke: (x, y) => if y >= header-rows { (bottom: hairline) },
     inset: (x, y) => (
       left: if x == 0 { 0pt } else if follows-number(x) { gap / 2 + spare(x) } else { gap / 2 },
-      right: if x == columns.len() - 1 { 0pt } else { gap / 2 },
+      right: if x == columns.len() - 1 { unused * 1em } else { gap / 2 },
       y: 0.48em,
     ),
     align: (x, y) => (if columns.at(x).is-number { right } else { left }) + (if y < header-rows { bottom } else { top }),

@@ -138,9 +138,8 @@ local function div(element)
 end
 
 -- PDF/UA allows no level to be skipped. The title is the first heading of level 1.
-local open_levels, headings = pandoc.List({ 1 }), 0
+local open_levels = pandoc.List({ 1 })
 local function heading(header)
-  headings = headings + 1
   while #open_levels > 0 and open_levels[#open_levels] >= header.level do
     open_levels:remove()
   end
@@ -148,7 +147,8 @@ local function heading(header)
   header.level = #open_levels
   if header.classes:includes("part") then
     local opens_appendix = header.classes:includes("appendix-start")
-    return pandoc.RawBlock("typst", ("#part(%s, is-appendix: %s)"):format(quoted(stringify(header)), opens_appendix))
+    local call = ("#part(%s, is-appendix: %s)"):format(quoted(stringify(header)), opens_appendix)
+    return pandoc.RawBlock("typst", opens_appendix and call .. "\n#show: appendix" or call)
   end
   return header
 end
@@ -164,6 +164,20 @@ local function narrowed(blocks)
   return result
 end
 
+-- The contents follow the first part, or else the first section, so as not to displace the answer.
+local function with_contents(doc)
+  local headings, parts = {}, {}
+  for index, block in ipairs(doc.blocks) do
+    if block.t == "Header" then
+      table.insert(block.classes:includes("part") and parts or headings, index)
+    end
+  end
+  if doc.meta["printed-contents"] and #headings >= FEWEST_HEADINGS_FOR_CONTENTS then
+    doc.blocks:insert(parts[2] or headings[2], pandoc.RawBlock("typst", "#contents()"))
+    return doc
+  end
+end
+
 local function document(doc)
   local meta = doc.meta
   for _, key in ipairs({ "title", "subtitle", "course", "byline", "stamp" }) do
@@ -172,15 +186,12 @@ local function document(doc)
   meta.accent = meta.accent and code(quoted(stringify(meta.accent)))
   meta["logo-path"] = meta.logo and code(quoted(stringify(meta.logo.path or meta.logo)))
   meta.logo = nil
-
   local blocks = narrowed(doc.blocks)
-  if meta["printed-contents"] and headings >= FEWEST_HEADINGS_FOR_CONTENTS then
-    blocks:insert(1, pandoc.RawBlock("typst", "#contents()"))
-  end
   return pandoc.Pandoc(blocks:walk({ Str = literal, Span = span, Math = formula, Image = image }), meta)
 end
 
 return {
+  { Pandoc = with_contents },
   { Table = sheet, Header = heading, Div = div },
   { Pandoc = document },
 }
