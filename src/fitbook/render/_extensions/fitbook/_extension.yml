@@ -15,7 +15,6 @@ contributes:
       toc-depth: 2
       section-divs: true
       tbl-cap-location: bottom
-      crossref: { title-delim: "." }
       filters:
         - { at: post-quarto, path: html/callouts.lua }
         - { at: post-finalize, path: html/html.lua }

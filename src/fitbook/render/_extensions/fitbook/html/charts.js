@@ -1,7 +1,7 @@
 // Each chart arrives as a finished picture, which is also what prints. On a screen, Vega draws it
 // again as it nears the window, with tooltips and sliders, and to fit.
 
-const SMALLEST_SCALE = 0.92; // A chart that would have to shrink further is laid out afresh.
+const SMALLEST_SCALE = 0.9; // A chart that would have to shrink further is laid out afresh, or scrolls.
 const MOST_LAYOUTS = 6;
 
 /** The text of the one file in a zip archive, which a script element holds in base 64. */
@@ -60,7 +60,7 @@ class Chart {
 
   async drawToFit(room) {
     if (room === this.width) return this.draw(this.spec);
-    const spec = withFewerColumns(this.spec, this.width, room);
+    const spec = rearranged(this.spec, this.width, room);
     for (let layouts = 1; ; layouts++) {
       const drawn = await this.draw(spec);
       const fits = drawn.svg.width.baseVal.value <= room * 1.02;
@@ -88,6 +88,7 @@ class Chart {
     // The frame speaks for the picture.
     Object.assign(drawing, { role: null, ariaLabel: null, ariaRoleDescription: null, ariaHidden: "true" });
     drawing.style.setProperty("--width", `${svg.width.baseVal.value}px`);
+    drawing.classList.toggle("too-wide", svg.width.baseVal.value * SMALLEST_SCALE > drawn.room);
     drawing.classList.remove("draft");
     if (inputs.querySelector("input, select")) this.box.append(inputs);
     this.box.classList.add("live");

@@ -74,8 +74,8 @@ end
 
 local function bold_number(caption)
   local words = caption.content
-  if #words >= 4 and words[2].text == "\u{a0}" and words[4].text == "." then
-    return pandoc.Plain({ pandoc.Strong({ table.unpack(words, 1, 4) }), table.unpack(words, 5) })
+  if #words >= 4 and words[2].text == "\u{a0}" and words[4].text == ":" then
+    return pandoc.Plain({ pandoc.Strong({ words[1], words[2], words[3], "." }), table.unpack(words, 5) })
   end
 end
 

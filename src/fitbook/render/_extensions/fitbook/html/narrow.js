@@ -49,14 +49,21 @@ function narrowPlot(plot, excess) {
       if (holder?.title?.text) holder.title.text = wrap(holder.title.text, width);
       else if (holder?.title) holder.title = wrap(holder.title, width + 30);
     }
-    if (part.title?.subtitle) part.title.subtitle = wrap(part.title.subtitle, width);
+    if (part.title?.subtitle) part.title.subtitle = wrap(part.title.subtitle, width + 40);
   }
 }
 
-function withFewerColumns(spec, width, room) {
+/** With fewer panels across, and no legend beside a plot. */
+function rearranged(spec, width, room) {
   const narrow = structuredClone(spec);
   if (spec.columns) narrow.columns = Math.max(Math.floor((spec.columns * room) / width + 0.2), 1);
   narrow.config.legend = { ...spec.config.legend, titleOrient: "top" };
+  narrow.config.axisX = { ...spec.config.axisX, labelSeparation: 6 };
+  for (const { legend } of channelsOf(narrow)) {
+    if (["left", "right"].includes(legend?.orient)) {
+      Object.assign(legend, { orient: "top", direction: "horizontal", columns: 2, offset: 10, rowPadding: 3 });
+    }
+  }
   return narrow;
 }
 

@@ -2,6 +2,7 @@
 -- fit. One too wide even for small type is split, and each part repeats the first column.
 
 local MOST_LETTERS = 140
+local LONGEST_WORD = 26 -- A longer one may break anywhere.
 local GAP = 2.5 -- Between columns, in letters.
 
 local function rows_of(tbl)
@@ -27,12 +28,17 @@ local function letters_in(cell, can_wrap)
   return longest
 end
 
+--- In letters. This also marks the cells whose words must break.
 local function column_widths(tbl)
   local widths = tbl.colspecs:map(function() return GAP end)
   for number, row in ipairs(rows_of(tbl)) do
     for column, cell in ipairs(#row.cells == #widths and row.cells or {}) do
       local can_wrap = number <= #tbl.head.rows or tbl.colspecs[column][1] ~= "AlignRight"
-      widths[column] = math.max(widths[column], math.min(letters_in(cell, can_wrap), 30) + GAP)
+      local letters = letters_in(cell, can_wrap)
+      if letters > LONGEST_WORD then
+        cell.classes:insert("long")
+      end
+      widths[column] = math.max(widths[column], math.min(letters, LONGEST_WORD) + GAP)
     end
   end
   return widths
@@ -59,7 +65,9 @@ local function part_between(tbl, first, last)
   end
   part.colspecs = tbl.colspecs:filter(function(_, column) return column == 1 or first <= column and column <= last end)
   part.head, part.foot = pandoc.TableHead(cut(tbl.head.rows)), pandoc.TableFoot(cut(tbl.foot.rows))
-  part.bodies = tbl.bodies:map(function(body) return pandoc.TableBody(cut(body.body), cut(body.head)) end)
+  for _, body in ipairs(part.bodies) do
+    body.head, body.body = cut(body.head), cut(body.body)
+  end
   return part
 end
 
