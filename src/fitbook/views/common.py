@@ -8,9 +8,7 @@ from typing import TypeVar
 import pandas as pd
 
 from fitbook.charts.look import Look
-from fitbook.charts.panel import Axis
 from fitbook.charts.theme import MODEL_COLOURS
-from fitbook.dataset.records import Feature
 from fitbook.document import Block, Figure, Swatch, Table, Text
 from fitbook.evaluate.study import Part
 from fitbook.findings import Findings
@@ -140,10 +138,6 @@ def positive_phrase(study: Findings) -> str:
     if study.data.positive is None:
         return "Each class is scored against the rest."
     return f"The positive class is {positive_name(study)}."
-
-
-def feature_axis(feature: Feature, extent: tuple[float, float]) -> Axis:
-    return Axis.of(feature.label, feature.levels) if feature.levels else Axis(feature.label, extent)
 
 
 def by_model(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
