@@ -122,12 +122,14 @@ def test_points_carry_their_rows_own_prediction(report):
 
 
 def test_each_mistake_is_ringed(report):
-    chart, rows = report.chart("boundary"), held_out(report, "logistic")
+    chart, rows = report.chart("boundary", axes=["height", "noise"]), held_out(report, "logistic")
     scene = vl_convert.vegalite_to_scenegraph(vega_lite(chart))["scenegraph"]
     rings = [mark for mark in scene["items"][0]["items"] if mark["role"] == "mark"][-1]["items"]
+    low, high = x_scale(chart)["domain"]
+    heights = [low + (high - low) * ring["x"] / chart.width for ring in rings]
     wrong = rows.row[rows.truth != rows.predicted]
-    assert [ring["tooltip"]["Row"] for ring in rings] == list(wrong.astype(str))
     assert rings
+    assert heights == approx(list(plants(260).height[wrong - 1]), abs=0.01)
 
 
 def test_an_outlier_is_marked_at_the_edge_and_keeps_its_value():
@@ -191,7 +193,8 @@ def test_of_many_models_the_leaders_are_shown():
     many = fit(plants(), {f"t{n}": {"kind": "tree", "max_depth": n} for n in range(1, 9)})
     drawn = figure(many, "boundary")
     assert drawn.data.model.nunique() == 6
-    assert many.results["verdict"]["leader"] in set(drawn.data.model)
+    brier = {n: many.results["models"][f"t{n}"]["test"]["brier"] for n in range(1, 9)}
+    assert f"t{min(brier, key=brier.get)}" in set(drawn.data.model)
     assert "The 6 leading models are shown" in drawn.caption
 
 
@@ -201,3 +204,15 @@ def test_a_map_is_ordinary_altair(axes):
     rule = alt.Chart(pd.DataFrame({"x": [22]})).mark_rule().encode(x="x:Q")
     for changed in (chart.properties(width=300), chart.interactive(), chart + rule, chart | chart):
         assert "<image" in vl_convert.vegalite_to_svg(changed.to_dict(validate=True))
+
+
+@pytest.mark.parametrize("show", ["boundary", "probability"])
+def test_a_private_map_has_no_points_and_no_trace_of_the_extreme_row(show):
+    charts = []
+    for extreme in (90, 7654):
+        frame = plants()
+        frame.loc[0, "height"] = extreme
+        private = fit(frame, ["tree"], private=True, split=LAST_60)
+        charts.append(private.chart(show, axes=["height", "moisture"]))
+    assert x_scale(charts[0]) == x_scale(charts[1])
+    assert points_of(charts[1]).empty

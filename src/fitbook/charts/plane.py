@@ -66,25 +66,23 @@ class Canvas:
         below = [part for line in lines for part in text.wrapped(line, self.width // 5 + 2)]
         return alt.Title(text.wrapped(name, letters), subtitle=below, color=colour)
 
-    def panel(self, layers: Sequence[Any], title: Any = alt.Undefined) -> Any:
+    def panel(self, layers: Sequence[Any], title: Any = alt.Undefined) -> alt.LayerChart:
         """A category's names come from a band scale, laid over the scale that points spread on."""
-        chart = alt.layer(*layers)
-        if self.y.levels:
-            names = _level_names(self.y, LEVEL_LETTERS)
-            axis = alt.Axis(
-                title=self._y_title(), orient="left", titlePadding=3, labelOffset=CENTRED
-            )
-            bands = _bands(names).encode(alt.Y("level:N", sort=names[::-1], axis=axis))
-            chart = alt.layer(chart, bands).resolve_scale(y="independent")
+        # Only one layer describes the scales and axes, as Altair is slow to copy them.
+        x = alt.X("x:Q", scale=_scale(self.x), axis=_axis(self.x, self._x_title(), self.width / 50))
+        y = alt.Y(
+            "y:Q", scale=_scale(self.y), axis=_axis(self.y, self._y_title(), self.height / 40)
+        )
+        layers = [layers[0].encode(x, y), *layers[1:]]
+        frame: dict[str, Any] = {"width": self.width, "height": self.height, "title": title}
         if self.x.levels:
-            letters = self.width // len(self.x.levels) // LETTER
-            is_narrow = letters < min(max(map(len, self.x.levels)), 8)
-            names = _level_names(self.x, 2 * LEVEL_LETTERS if is_narrow else letters)
-            axis = alt.Axis(title=self._x_title(), orient="bottom", labelAngle=-90 * is_narrow)
-            bands = _bands(names).encode(alt.X("level:N", sort=names, axis=axis))
-            chart = alt.layer(chart, bands).resolve_scale(x="independent")
-        chart.width, chart.height, chart.title = self.width, self.height, title
-        return chart
+            layers = [alt.layer(*layers), self._x_bands()]
+            frame["resolve"] = {"scale": {"x": "independent"}}
+        if self.y.levels:
+            inner = alt.layer(*layers, resolve=frame.get("resolve", alt.Undefined))
+            layers = [inner, self._y_bands()]
+            frame["resolve"] = {"scale": {"y": "independent"}}
+        return alt.LayerChart(layer=layers, **frame)
 
     def figure(self, panels: Sequence[alt.LayerChart]) -> Any:
         if len(panels) == 1:
@@ -95,7 +93,7 @@ class Canvas:
         (left, right), (bottom, top) = self.x.domain, self.y.domain
         corners = {"x": left, "x2": right, "y": bottom, "y2": top, "url": url, "model": model}
         image = alt.Chart(pd.DataFrame([corners])).mark_image(aspect=False)
-        return image.encode(*self._position(), x2="x2:Q", y2="y2:Q", url="url:N")
+        return image.encode(*self._position(), alt.X2("x2"), alt.Y2("y2"), alt.Url("url:N"))
 
     def borders(self, lines: Sequence[Array], model: str) -> list[alt.Chart]:
         """The longest lines first: the specks of a very ragged map go without an outline."""
@@ -107,13 +105,13 @@ class Canvas:
         chart = alt.Chart(table[:MOST_CORNERS]).mark_line(
             color=INK, strokeWidth=1.3 if len(table) < 600 else 0.7, strokeJoin="round"
         )
-        return [chart.encode(*self._position(), alt.Detail(["model:N", "line:N"]), order="step:Q")]
+        return [chart.encode(*self._position(), alt.Detail("line:N"), alt.Order("step:Q"))]
 
     def shading(self, outline: Array) -> Any:
         shape = alt.Chart(self._path(outline)).mark_line(
             interpolate="linear-closed", fill=GREY, fillOpacity=0.2, strokeWidth=0, clip=True
         )
-        return shape.encode(*self._position(), order="step:Q")
+        return shape.encode(*self._position(), alt.Order("step:Q"))
 
     def points(self, points: pd.DataFrame, fill: alt.Color | None = None) -> list[alt.Chart]:
         """Rows in their true class's shape, and its colour unless `fill` gives another."""
@@ -136,7 +134,12 @@ class Canvas:
             layers.insert(0, arrows.transform_filter("isValid(datum.beyond)"))
         if "predicted" in points and fill is None:  # Rings would hide the shades of `fill`.
             rings = base.mark_point(
-                size=2.2 * size + 16, stroke=INK, strokeWidth=0.8, fill="transparent", opacity=0.9
+                size=2.2 * size + 16,
+                stroke=INK,
+                strokeWidth=0.8,
+                fill=WHITE,
+                fillOpacity=0,
+                opacity=0.9,
             )
             if sum(len(name) + 7 for name in (self.look.target, *self.look.classes)) < 90:
                 key = alt.Stroke("ring:N", title=None).scale(domain=["mistake"], range=[INK])
@@ -151,13 +154,21 @@ class Canvas:
 
     def _position(self) -> tuple[alt.X, alt.Y]:
         return (
-            alt.X(
-                "x:Q", scale=_scale(self.x), axis=_axis(self.x, self._x_title(), self.width / 50)
-            ),
-            alt.Y(
-                "y:Q", scale=_scale(self.y), axis=_axis(self.y, self._y_title(), self.height / 40)
-            ),
+            alt.X("x:Q", axis=None if self.x.levels else alt.Undefined),
+            alt.Y("y:Q", axis=None if self.y.levels else alt.Undefined),
         )
+
+    def _x_bands(self) -> Any:
+        letters = self.width // len(self.x.levels) // LETTER
+        is_narrow = letters < min(max(map(len, self.x.levels)), 8)
+        names = _level_names(self.x, 2 * LEVEL_LETTERS if is_narrow else letters)
+        axis = alt.Axis(title=self._x_title(), orient="bottom", labelAngle=-90 if is_narrow else 0)
+        return _bands(names).encode(alt.X("level:N", sort=names, axis=axis))
+
+    def _y_bands(self) -> Any:
+        names = _level_names(self.y, LEVEL_LETTERS)
+        axis = alt.Axis(title=self._y_title(), orient="left", titlePadding=3, labelOffset=CENTRED)
+        return _bands(names).encode(alt.Y("level:N", sort=names[::-1], axis=axis))
 
     def _x_title(self) -> list[str]:
         return text.wrapped(_title(self.x), self.width // LETTER + 2)

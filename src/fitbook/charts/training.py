@@ -39,10 +39,11 @@ def error_curves(
     )
     dots = base.mark_point(color=colour, filled=True, size=50).encode(
         opacity=alt.condition(nearest, alt.value(1), alt.value(int(len(errors) == 1))),
+        # Under a `nearest` selection, Vega-Lite shows text with no format as "undefined".
         tooltip=[
-            alt.Tooltip("model:N", title="Model"),
+            alt.Tooltip("model:N", title="Model", format=""),
             alt.Tooltip("step:Q", title=step),
-            alt.Tooltip("rows:N", title="Scored on"),
+            alt.Tooltip("rows:N", title="Scored on", format=""),
             alt.Tooltip("wrong:Q", title="Rows wrong", format=".1%"),
         ],
     )
