@@ -52,10 +52,10 @@ def _mistakes(scored: Scored) -> str:
 def _finding(maps: Maps) -> str:
     """Said only of useful models, whose maps agree far more often than one colour would."""
     verdict = maps.study.verdict
-    if not (verdict and verdict.recommended) or maps.plane.x.weighted_sum:
+    if not (verdict and verdict.recommended) or maps.view.axes or maps.plane.x.weighted_sum:
         return ""
     for model in maps.models:
         one_colour = np.bincount(model.scored.predicted).max() / len(model.scored)
-        if model.agreement is None or model.agreement < max(HIGH_AGREEMENT, (1 + one_colour) / 2):
+        if model.agreement is None or model.agreement <= max(HIGH_AGREEMENT, (1 + one_colour) / 2):
             return ""
     return f"Most predictions can be read from {maps.over()}."
