@@ -154,6 +154,14 @@ def test_a_single_plot_takes_altairs_operations(report, view):
     assert vega_lite(chart) == vega_lite(report.chart(view))
 
 
+@pytest.mark.parametrize(("view", "number"), [("periods", 1), ("periods", 2), ("effects", 1)])
+def test_awkward_labels_are_drawn(view, number):
+    frame = plants(200, ("constructor", "b", "c")).rename(columns={"height": "a.b \\"})
+    models = {"lda": {"label": "constructor"}}
+    report = fit(frame.assign(day=np.arange(200)), models, split={"time": "day", "folds": 0})
+    assert ">constructor" in vl_convert.vegalite_to_svg(vega_lite(report.chart(view, number)))
+
+
 def test_a_chart_follows_the_users_theme(report):
     @alt.theme.register("green_axes", enable=False)
     def green_axes():

@@ -233,14 +233,13 @@ def score_axis(field: str, measure: str, values: Any) -> alt.Y:
 
 
 def category_axis(labels: Sequence[str], width: int) -> alt.Axis:
-    """Labels that break at their spaces, or slant where even their words would touch."""
-    room = width / len(labels) / 6.5 - 1
-    if max(map(len, labels)) <= room:
-        return alt.Axis(labelAngle=0, labelLimit=0)
-    words = [label.split() or [""] for label in labels]
-    if max(len(word) for each in words for word in each) <= room and max(map(len, words)) <= 4:
-        return alt.Axis(labelAngle=0, labelLimit=0, labelExpr="split(datum.label, ' ')")
-    return alt.Axis(labelAngle=-45 if room > 1.5 else -90, labelLimit=0)
+    """Labels that wrap at their spaces, or turn where even their words would touch."""
+    letters, angle = int(width / len(labels) / 6.5) - 1, 0
+    if any(len(word) > letters for label in labels for word in label.split()):
+        is_short = max(map(len, labels)) <= 16 and letters > 1
+        letters, angle = (16, -45) if is_short else (30, -90)
+    broken = f"replace(datum.label, regexp('(.{{1,{letters}}})( +|$)', 'g'), '$1\\n')"
+    return alt.Axis(labelAngle=angle, labelLimit=0, labelExpr=f"split(trim({broken}), '\\n')")
 
 
 def panel_title(text: str, width: int, subtitle: str = "") -> alt.Title:

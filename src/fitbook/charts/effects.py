@@ -19,7 +19,7 @@ from fitbook.charts.curves import (
     text_tip,
 )
 from fitbook.charts.look import Look
-from fitbook.charts.text import title, wrapped
+from fitbook.charts.text import wrapped
 from fitbook.charts.theme import grid_shape
 
 HEIGHT, FEW_VALUES = 150, 9
@@ -28,11 +28,11 @@ HEIGHT, FEW_VALUES = 150, 9
 def effects_by_feature(tables: Sequence[pd.DataFrame], measure: str, look: Look) -> Plot:
     """A panel of the models' curves for each table of model, feature, value and mean."""
     whole, is_single = pd.concat(tables), len(tables) == 1
-    columns, width = (1, PLOT_WIDTH) if is_single else grid_shape(len(tables), 3, margin=72)
+    columns, width = (1, PLOT_WIDTH) if is_single else grid_shape(len(tables), 3, margin=82)
     legend, text = model_legend(list(whole.model.unique()), name="effects", beside=is_single)
     y, panels = score_axis("mean", measure, [0, *whole["mean"]]), []
     for number, table in enumerate(tables):
-        x, tooltip = _across(table, measure, width)
+        x, tooltip = _across(table, width)
         name, dots = f"effects_{number}", _has_dots(table)
         panel = overlay(
             table, look, x, y, tooltip, name=name, legend=legend, dots=dots, width=width
@@ -51,8 +51,8 @@ def effects_by_model(table: pd.DataFrame, look: Look) -> Plot:
     for number, (model, own) in enumerate(groups):
         measure, name = own.measure.iloc[0].capitalize(), f"effects_{number}"
         y = score_axis("mean", measure, [0, 1] if measure == "Probability" else own["mean"])
-        x, tips = _across(own, measure, width)
-        tooltip = [MODEL_TIP, text_tip("class", title(look.target)), *tips]
+        x, tips = _across(own, width)
+        tooltip = [MODEL_TIP, text_tip("class", "Class"), *tips]
         shape = look.class_shape("class")
         if _has_dots(own):
             panel = joined_dots(own, x, y, colour, [], [shape], tooltip, name=name)
@@ -74,19 +74,19 @@ def _has_dots(table: pd.DataFrame) -> bool:
     return not _is_numeric(table) or table.value.nunique() <= FEW_VALUES
 
 
-def _across(table: pd.DataFrame, measure: str, width: int) -> tuple[alt.X, list[alt.Tooltip]]:
+def _across(table: pd.DataFrame, width: int) -> tuple[alt.X, list[alt.Tooltip]]:
     feature = table.feature.iloc[0]
     heading, mean = (
         wrapped(feature, width // 6),
-        alt.Tooltip("mean:Q", title=measure, format=".3~r"),
+        alt.Tooltip("mean:Q", title="Mean prediction", format=".3~r"),
     )
     if _is_numeric(table):
         scale = alt.Scale(zero=False, nice=False, padding=6)
         x = alt.X("value:Q", title=heading, scale=scale, axis=alt.Axis(tickCount=width // 50))
-        return x, [alt.Tooltip("value:Q", title=title(feature), format=",.5~r"), mean]
+        return x, [alt.Tooltip("value:Q", title="Value", format=",.5~r"), mean]
     levels = list(table.value.unique())
     x = alt.X("value:N", title=heading, scale=alt.Scale(domain=levels))
     return x.axis(category_axis(levels, width)), [
-        text_tip("value", title(feature)),
+        text_tip("value", "Value"),
         mean,
     ]

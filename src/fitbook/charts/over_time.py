@@ -16,10 +16,11 @@ from fitbook.charts.curves import (
     text_tip,
 )
 from fitbook.charts.look import Look
-from fitbook.charts.text import title
 from fitbook.charts.theme import GREY
 
 HEIGHT = 190
+# With no order of its own, Vega-Lite copies the labels into an expression, which some would break.
+OFFSET = alt.XOffset("series:O", sort="ascending")
 
 
 def period_scores_chart(
@@ -27,38 +28,39 @@ def period_scores_chart(
 ) -> Plot:
     """`scores` has model, period, part, rows, score, low and high. `periods` has all, in order."""
     models = list(scores.model.unique())
-    scores, x, boundary = _along(scores, periods)
-    y = score_axis("score", measure, scores[["score", "low", "high"]])
+    scores, x, boundary = _along(scores, periods, "model")
+    y = score_axis("score", measure, _bulk(scores, "score"))
     legend, text = model_legend(models, name="periods", beside=True)
     tooltip = _tips("score", measure, ",.3~r")
     dots = overlay(scores, look, x, y, tooltip, name="periods", legend=legend, dots=True)
     bars = _bars(scores, x, look.model_colour(models).legend(legend))
-    offset = alt.XOffset("model:N", scale=alt.Scale(domain=models))
-    return (boundary + (bars + dots).encode(offset)).properties(height=HEIGHT).add_params(text)
+    return (boundary + (bars + dots).encode(OFFSET)).properties(height=HEIGHT).add_params(text)
 
 
 def prevalence_chart(shares: pd.DataFrame, periods: pd.DataFrame, look: Look) -> Plot:
     """`shares` has class, period, part, rows, share, low and high."""
     classes = list(shares["class"].unique())
-    shares, x, boundary = _along(shares, periods)
-    y = score_axis("share", "Share of rows", shares[["share", "low", "high"]])
-    y = y.axis(format="~%", tickCount=4)
+    shares, x, boundary = _along(shares, periods, "class")
     legend, text = model_legend(classes, name="prevalence", beside=True)
-    legend.values, legend.symbolType, legend.symbolSize = classes, alt.Undefined, 80
-    colour, shape = look.class_colour("class"), look.class_shape("class")
-    colour, shape = colour.legend(legend), shape.legend(legend)
-    tooltip = [text_tip("class", title(look.target)), *_tips("share", "Share", ".1%")]
+    legend.symbolType, legend.symbolSize = alt.Undefined, 80
+    is_single = len(classes) == 1
+    heading = f"Share of \u201c{classes[0]}\u201d" if is_single else "Share of rows"
+    y = score_axis("share", heading, _bulk(shares, "share"))
+    y = y.axis(format="~%", tickCount=4)
+    colour = look.class_colour("class").legend(None if is_single else legend)
+    shape = look.class_shape("class").legend(None if is_single else legend)
+    tooltip = [text_tip("class", "Class"), *_tips("share", "Share", ".1%")]
     dots = joined_dots(shares, x, y, colour, [], [shape], tooltip, name="prevalence")
-    offset = alt.XOffset("class:N", scale=alt.Scale(domain=classes))
-    chart = boundary + (_bars(shares, x, colour) + dots).encode(offset)
+    chart = boundary + (_bars(shares, x, colour) + dots).encode(OFFSET)
     return chart.properties(width=PLOT_WIDTH, height=HEIGHT).add_params(text)
 
 
-def _along(table: pd.DataFrame, periods: pd.DataFrame) -> tuple[pd.DataFrame, alt.X, Plot]:
+def _along(table: pd.DataFrame, periods: pd.DataFrame, by: str) -> tuple[pd.DataFrame, alt.X, Plot]:
     """The table with a column `slot`, their axis, and a line where the test rows start.
 
-    A period that the split cuts has two slots.
+    A period that the split cuts has two slots. `series` numbers the values of `by`.
     """
+    table = table.assign(series=pd.factorize(table[by])[0])
     periods = periods[["period", "part"]].drop_duplicates()
     slots = periods.period.where(~periods.period.duplicated(), periods.period + " (test)")
     periods = periods.assign(slot=slots)
@@ -72,8 +74,16 @@ def _along(table: pd.DataFrame, periods: pd.DataFrame) -> tuple[pd.DataFrame, al
     return table.merge(periods, on=["period", "part"]), x, line + name
 
 
+def _bulk(table: pd.DataFrame, field: str) -> pd.DataFrame:
+    """What the axis must hold. The far wider interval of a very short period runs off its edge."""
+    reach = 2 * (table.high - table.low).median()
+    return table[[field, "low", "high"]].clip(
+        table[field].min() - reach, table[field].max() + reach
+    )
+
+
 def _bars(table: pd.DataFrame, x: alt.X, colour: alt.Color) -> Plot:
-    bars = alt.Chart(table).mark_rule(opacity=0.45, strokeWidth=1.5)
+    bars = alt.Chart(table).mark_rule(opacity=0.45, strokeWidth=1.5, clip=True)
     return bars.encode(x, colour, y="low:Q", y2="high:Q")
 
 

@@ -51,7 +51,7 @@ def ranking_chart(
     columns, width = (1, PLOT_WIDTH) if is_single else grid_shape(len(guessing), 4, margin=68)
     legend, text = model_legend(models, scores, name=plane.name, beside=is_single)
     scale = alt.Scale(domain=[0, 1])
-    axis = alt.Axis(format="%", tickCount=5 if width > 170 else 2)
+    axis = alt.Axis(format="%", tickCount=5 if width > 250 else 2)
     x = alt.X(f"{plane.x}:Q", title=plane.x, scale=scale, axis=axis)
     y = alt.Y(f"{plane.y}:Q", title=plane.y, scale=scale, axis=axis)
     rates = [alt.Tooltip(f"{each}:Q", format=".1%") for each in (plane.y, plane.x)]

@@ -43,11 +43,11 @@ def net_benefit_chart(curves: pd.DataFrame, treat_all: pd.DataFrame, look: Look)
     shown = treat_all[treat_all.net_benefit >= floor]
     spot = shown[shown.net_benefit >= 0].iloc[-1]
     policies = pd.DataFrame(
-        {"threshold": [spot.threshold, end], "drawn": 0, "policy": ["Treat all", "Treat none"]}
+        {"threshold": [spot.threshold, 0], "drawn": 0, "policy": ["Treat all", "Treat none"]}
     )
     # One name lies under the line at zero and the other over it, since the two may meet.
     under = alt.Chart(policies[:1]).mark_text(color=GREY, align="right", dy=12)
-    over = alt.Chart(policies[1:]).mark_text(color=GREY, align="right", dy=-9)
+    over = alt.Chart(policies[1:]).mark_text(color=GREY, align="left", dx=4, dy=-9)
     guides = alt.layer(
         guide(list(shown.threshold), list(shown.net_benefit), x, y),
         guide([0, end], [0, 0], x, y),
