@@ -11,6 +11,7 @@ from test_lessons import everything_in
 from test_views import MIXED, NEEDS, SHAPES, words_of
 
 from fitbook.document import Figure
+from fitbook.spec.source import leaves
 from fitbook.spec.views import VIEWS
 
 AXES = {"axes": ["height", "soil"]}
@@ -86,15 +87,19 @@ def test_an_axis_does_not_depend_on_the_extreme_row(private, show):
     nearer = marked().replace({"height": {7654: 90}})
     other = fit(nearer, MODELS, private=True, split={"test_last": 60, "folds": 0})
     first, second = (
-        report.chart(show, **settings).to_dict()["vconcat"][-1]["concat"][0]["encoding"]["x"]
+        [
+            value
+            for key, value in leaves(report.chart(show, **settings).to_dict())
+            if "x" in key and ("domain" in key or "sort" in key)
+        ]
         for report in (private, other)
     )
-    assert first == second
+    assert first and first == second
 
 
 def test_a_slice_is_not_held_at_the_median_rows_own_value(private):
     median = marked().moisture[:101].median()
-    caption = private._blocks("boundary", AXES)[0].caption
+    caption = private._blocks("boundary", {"axes": ["soil"]})[0].caption
     assert "moisture = " in caption
     assert f"moisture = {median}" not in caption
 

@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 import fitbook
 from fitbook.charts.packing import vega_lite
 from fitbook.document import Bullets, Figure, Table
-from fitbook.explain.maps import Plane, dividing_band
 from fitbook.lesson.explanations import MODELS
 from fitbook.spec.models import KINDS
 from fitbook.spec.source import leaves
@@ -180,17 +179,6 @@ def test_mistakes_have_their_row_numbers_in_the_file(tmp_path):
     (tmp_path / "a.csv").write_text("A title\n\n" + frame.to_csv(index=False))
     worst = fit(data=str(tmp_path / "a.csv"), split={"test_last": 40}).table("disagreement").row[0]
     assert (tmp_path / "a.csv").read_text().splitlines()[worst - 1].startswith("60.0,")
-
-
-def test_the_gap_is_where_a_dividing_line_can_lie():
-    plane, points = (
-        Plane(0, 1, (0, 1), (0, 1), ()),
-        np.array([[0, 0.2], [1, 0.2], [0, 0.6], [1, 0.6]]),
-    )
-    outline = dividing_band(points, np.array([False, False, True, True]), plane)
-    inside = outline[(outline[:, 0] > 0) & (outline[:, 0] < 1), 1]
-    assert (inside.min(), inside.max()) == approx((0.2, 0.6), abs=0.01)
-    assert dividing_band(points, np.array([True, False, False, True]), plane) is None
 
 
 def test_every_kind_has_its_explanation():

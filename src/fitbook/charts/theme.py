@@ -12,7 +12,7 @@ CLASS_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00
                  "#444444", "#8fd3b6", "#f2a6a0")  # fmt: skip
 # Dark enough for text, unlike any class's, and about 20 CIELAB units apart or more under each of
 # the three kinds of colour blindness.
-MODEL_COLOURS = ("#d1245f", "#332288", "#5c7a00", "#aa4499", "#6b3e12", "#7a52cc")
+MODEL_COLOURS = ("#d1245f", "#332288", "#5c7a00", "#6b3e12", "#7a52cc", "#aa4499")
 OTHER_MODELS = "#8a919a"
 SHAPES = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "triangle-left")
 DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3])

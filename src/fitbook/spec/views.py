@@ -222,7 +222,7 @@ class Importance(OfModels):
 
 
 class Coefficients(OfModels):
-    """R's summary for logistic and linear models, and a perceptron's weights."""
+    """R's summary of a regression or a perceptron's weights, and a figure of odds ratios."""
 
     show = "coefficients"
     heading = "Coefficients"

@@ -19,6 +19,8 @@ def show(study: Findings, view: Provenance) -> Iterator[Block]:
         model, predictions = study.spec.models[name], study.predictions[name]
         model = study.runs[name].final.settings if name in study.runs else model
         settings = model.model_dump(exclude={"label", "tune"}, exclude_none=True)
+        if not model.calibrate:
+            del settings["calibrate"]
         if "file" in settings:
             settings["file"] = PurePath(settings["file"]).name
         if settings.get("penalty") == "none":
@@ -29,7 +31,6 @@ def show(study: Findings, view: Provenance) -> Iterator[Block]:
         rows.append([study.label(name), model.kind, shown or "none"])
     header = ["Model", "Kind", "Settings"]
     data = pd.DataFrame(rows, columns=[title.lower() for title in header])
-    yield Table("settings", header, rows, data, "The settings of each model.", words=range(3))
     known = study.provenance
     versions = listing((f"{name} {number}" for name, number in known["versions"].items()), most=20)
     yield Text(
@@ -37,3 +38,4 @@ def show(study: Findings, view: Provenance) -> Iterator[Block]:
         f"{known['seed']}, by {versions}.",
         "note",
     )
+    yield Table("settings", header, rows, data, "The settings of each model.", words=range(3))
