@@ -134,7 +134,7 @@ def everything_in(folder):
         found += [path.name.encode(), content]
         found += [pdf_text(path).encode()] if path.suffix == ".pdf" else []
         found += unzipped(content) if path.suffix == ".docx" else []
-        for packed in re.findall(rb'id="chart-specs"[^>]*>([^<]*)', content):
+        for packed in re.findall(rb'id="chart-specs"[^>]*>([\w+/=]+)<', content):
             found += unzipped(base64.b64decode(packed))
         found += map(base64.b64decode, re.findall(rb"data:image/png;base64,([\w+/=]+)", content))
     return b"\n".join(found)

@@ -28,6 +28,11 @@ def markdown(text: str) -> str:
     return _LIST_NUMBER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", text)
 
 
+def metadata(text: str) -> str:
+    """For the header, where Quarto looks for shortcodes after parsing. A span breaks them up."""
+    return markdown(text).replace("&#123;&#60;", "[&#123;]{}&#60;").replace("&#62;&#125;", "&#62;[&#125;]{}")
+
+
 def attribute(text: str) -> str:
     """For a quoted value, in which Quarto expands a shortcode however it is spelled."""
     return markdown(text.replace("{{<", f"{{{{{WORD_JOINER}<"))

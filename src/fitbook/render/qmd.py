@@ -36,7 +36,7 @@ def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Seque
         "byline": " · ".join(filter(None, [spec.author, spec.date])),
         "stamp": "Answer key: not for students" if is_key else "",
     }
-    settings = {key: escape.markdown(text) for key, text in texts.items() if text}
+    settings = {key: escape.metadata(text) for key, text in texts.items() if text}
     settings["accent"] = spec.accent
     settings["papersize"] = "a4" if spec.paper == "a4" else "us-letter"
     settings["engine"] = "markdown"
