@@ -30,7 +30,11 @@ def markdown(text: str) -> str:
 
 def metadata(text: str) -> str:
     """For the header, where Quarto looks for shortcodes after parsing. A span breaks them up."""
-    return markdown(text).replace("&#123;&#60;", "[&#123;]{}&#60;").replace("&#62;&#125;", "&#62;[&#125;]{}")
+    return (
+        markdown(text)
+        .replace("&#123;&#60;", "[&#123;]{}&#60;")
+        .replace("&#62;&#125;", "&#62;[&#125;]{}")
+    )
 
 
 def attribute(text: str) -> str:

@@ -188,6 +188,9 @@ end
 local function callout(element)
   local title = quarto.utils.as_inlines(element.title or {})
   local content = loosened(quarto.utils.as_blocks(element.content))
+  if #content == 1 and content[1].t == "BulletList" then -- A list's indent would put a step in the box.
+    content = joined(table.unpack(content[1].content))
+  end
   if #title == 0 then
     title = pandoc.Inlines((element.type:gsub("^.", string.upper)))
   end

@@ -126,17 +126,17 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="VerdictTitle">
     <w:name w:val="Verdict Title"/><w:basedOn w:val="Verdict"/><w:qFormat/>
-    <w:pPr><w:keepNext/></w:pPr>
+    <w:pPr><w:keepNext/><w:spacing w:before="240" w:after="120"/></w:pPr>
     <w:rPr><w:b/><w:sz w:val="30"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="CalloutTitle">
     <w:name w:val="Callout Title"/><w:basedOn w:val="Callout"/><w:qFormat/>
-    <w:pPr><w:keepNext/></w:pPr>
+    <w:pPr><w:keepNext/><w:spacing w:before="240" w:after="120"/></w:pPr>
     <w:rPr><w:b/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="ExerciseTitle">
     <w:name w:val="Exercise Title"/><w:basedOn w:val="Exercise"/><w:qFormat/>
-    <w:pPr><w:keepNext/></w:pPr>
+    <w:pPr><w:keepNext/><w:spacing w:before="240" w:after="120"/></w:pPr>
     <w:rPr><w:b/><w:color w:val="$accent"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="AnswerTitle">

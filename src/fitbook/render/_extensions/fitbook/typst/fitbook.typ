@@ -71,11 +71,11 @@
   stack(..range(count).map(_ => block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + luma(190))))),
 ))
 
-#let exercise(title, lines: 0, body) = with-accent(accent => layout(room => block(
+#let exercise(title, lines: 0, body) = block(spacing: 1.5em, with-accent(accent => layout(room => block(
   width: 100%, inset: (left: 11pt, y: 2pt), stroke: (left: 2pt + accent),
   breakable: measure(body, width: room.width).height > 7cm,
   label-line(title, accent) + body + if lines > 0 { writing-lines(lines) },
-)))
+))))
 
 #let answer(title, body) = block(width: 100%, fill: key-red.lighten(94%), inset: 9pt, label-line(title, key-red) + body)
 
@@ -131,6 +131,7 @@
 // Figures and tables
 
 #let captioned(it) = {
+  if type(it.numbering) == function { return it } // Quarto letters the parts of a figure itself.
   set align(left)
   let caption = if it.caption != none {
     set text(size: 8.5pt, fill: grey)

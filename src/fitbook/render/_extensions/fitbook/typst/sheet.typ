@@ -7,7 +7,7 @@
 #let widest-gap = 7em
 #let narrowest-prose = 9em
 #let widest-unbroken = 13em
-#let most-unbroken-rows = 10
+#let most-unbroken-rows = 13
 
 // The widths that a column would like, and can make do with, in ems.
 #let measured(column) = {

@@ -50,8 +50,10 @@ end
 
 local function sheet(tbl)
   local columns, titles = columns_of(tbl)
-  if not columns or #tbl.caption.long > 0 then
-    return nil
+  -- Quarto would drop the caption of a table that has no number.
+  local caption = #tbl.caption.long > 0 and around_blocks("aside", tbl.caption.long) or {}
+  if not columns then
+    return joined(caption, { tbl })
   end
   local call = pandoc.List({ code("#sheet(titles: ") })
   add_array(call, titles)
@@ -65,7 +67,7 @@ local function sheet(tbl)
     call:insert(code(")"))
   end
   call:insert(code(")"))
-  return pandoc.Plain(call)
+  return joined(caption, { pandoc.Plain(call) })
 end
 
 -- Inlines
