@@ -10,7 +10,7 @@ local function code(text)
 end
 
 local function quoted(text)
-  return '"' .. text:gsub('[\\"]', "\\%0"):gsub("%s+", " ") .. '"'
+  return '"' .. text:gsub('[\\"]', "\\%0"):gsub("[ \t\r\n]+", " ") .. '"'
 end
 
 local function around_inlines(call, inlines)
@@ -38,14 +38,23 @@ local function longest_words(cells)
   return table.concat(words:map(quoted), ",", 1, math.min(#words, 4)) .. (#words > 0 and "," or "")
 end
 
+local function is_plain(inlines)
+  return not inlines:find_if(function(inline) return inline.t ~= "Str" and inline.t ~= "Space" end)
+end
+
+-- Plain cells go as one piece of code, since each of Quarto's later filters visits every element.
 local function add_array(call, items)
-  call:insert(code("("))
+  local text = "("
   for _, inlines in ipairs(items) do
-    call:insert(code("["))
-    call:extend(inlines)
-    call:insert(code("],"))
+    if is_plain(inlines) then
+      text = text .. quoted(stringify(inlines)) .. ","
+    else
+      call:insert(code(text .. "["))
+      call:extend(inlines)
+      text = "],"
+    end
   end
-  call:insert(code(")"))
+  call:insert(code(text .. ")"))
 end
 
 local function sheet(tbl)
