@@ -35,7 +35,7 @@ def test_earlier_handouts_stay_until_they_are_pruned(course):
     site, before = course / "site", snapshot(course / "site" / "one")
     (site / "CNAME").write_text("mine")
     run("site", handout(course, "two", "Second"), cwd=course)
-    assert titles(site) == ["Q &#38; A", "Second"]
+    assert titles(site) == ["Q &amp; A", "Second"]
     assert snapshot(site / "one") == before
     run("site", "two.toml", "--prune", cwd=course)
     assert titles(site) == ["Second"]
@@ -47,7 +47,7 @@ def test_handouts_published_by_0_1_0_stay(course):
     path = course / "site" / ".fitbook.json"
     path.write_text(json.dumps({"inputs": "old", "files": json.loads(path.read_text())["files"]}))
     run("site", handout(course, "two", "Second"), cwd=course)
-    assert titles(course / "site") == ["Q &#38; A", "Second"]
+    assert titles(course / "site") == ["Q &amp; A", "Second"]
     assert (course / "site" / "one" / "one.pdf").exists()
 
 

@@ -33,6 +33,9 @@ def gather(stages: Stages, painter: Painter | None) -> Contents:
         stages.check_views(missing)
         if painter:  # Not sooner: Quarto is starting on the other core.
             painter.start()
+        for slot in missing:
+            stages.of(slot.view.study).results()
+        stages.options.say("Drawing" if painter else "Tabulating")
     for slot in slots:
         if packed[keys[slot]] is None:
             packed[keys[slot]] = _packed(stages, slot.view, bool(painter))

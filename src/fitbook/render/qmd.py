@@ -125,9 +125,9 @@ def _block(block: Block, name: str, room: int) -> str:
             return f"::: {{.exercise{lines}}}\n[Exercise {block.number}]{{.label}}"
         case Figure():
             image = f'![](figures/{name}.svg){{.chart fig-alt="{escape.attribute(block.alt)}"}}'
-            return _div(f"#{name}", image, escape.markdown(block.caption))
+            return _div(f"#{name}", image, _caption(block.caption))
         case Table():
-            return _div(f"#{name}", _pipe_table(block), escape.markdown(block.caption))
+            return _div(f"#{name}", _pipe_table(block), _caption(block.caption))
     raise TypeError(block)
 
 
@@ -137,6 +137,11 @@ def _div(attributes: str, *paragraphs: str) -> str:
 
 def _span(text: str, attributes: str) -> str:
     return f"[{escape.markdown(text)}]{{{attributes}}}"
+
+
+def _caption(text: str) -> str:
+    """Outside a span, Quarto takes a caption's braces for attributes."""
+    return _span(text, "") if "{" in text else escape.markdown(text)
 
 
 def _heading(heading: Heading) -> str:
