@@ -17,6 +17,7 @@ import platformdirs
 from fitbook import cache
 from fitbook.errors import FitbookError, InputError, naming
 from fitbook.supervisor import is_supervised
+from fitbook.words import listing
 
 OLDEST = (1, 9)
 WANTED = "quarto >=1.9,<2"
@@ -105,7 +106,7 @@ class Render:
         )
         if self.process.returncode or not path.is_file():
             if reasons := re.findall(r"PDF/UA-1 error: (.*)", log):
-                raise NotAccessibleError("; ".join(dict.fromkeys(reasons)))
+                raise NotAccessibleError(listing(dict.fromkeys(reasons), most=4))
             raise _failure(log, self.form)
         if missing := re.findall(r"citation (\S+) not found", log):
             raise InputError(f"The bibliography has no entry for @{', @'.join(missing)}.")
