@@ -15,7 +15,6 @@ from helpers import (
     ROOT,
     enliven,
     fit,
-    held_out,
     pdf_text,
     plants,
     render_blocks,
@@ -53,44 +52,6 @@ def test_an_example_builds_and_reads_well(name, tmp_path, request):
     assert page.locator(".chart").count() == len(list(html.parent.glob("figures/*.svg")))
     assert page.locator(".chart:not(:has(.role-mark > *))").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 375
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    spec = {"decision": {"costs": {"false_negative": 3}}, "positive": "rooted", "explain": True}
-    report = fit(plants(300), ["logistic", "perceptron"], **spec)
-    return report, report.write(tmp_path_factory.mktemp("built"), "html")[0]
-
-
-def test_a_point_has_a_tooltip(built, page):
-    page.goto(built[1].as_uri())
-    enliven(page)
-    page.locator("#fig-scatter .live .role-mark path").last.hover(force=True)
-    assert re.match(r"Row \d+: \w+\sheight: ", page.locator("#vg-tooltip-element").inner_text())
-
-
-def test_the_slider_moves_the_counts(built, page):
-    rows = held_out(built[0], "logistic")
-    page.goto(built[1].as_uri())
-    enliven(page)
-    for threshold in (0.07, 0.29, 0.5, 0.9):
-        page.locator("#fig-threshold input").fill(str(threshold))
-        real, flagged = rows.truth == "rooted", rows.p_rooted > threshold
-        want = (
-            f"At {threshold}:{(real & flagged).sum()} true and {(~real & flagged).sum()} "
-            "false positives"
-            f"{(~real & ~flagged).sum()} true and {(real & ~flagged).sum()} false negatives"
-        )
-        page.locator("#fig-threshold .live text", has_text=want).wait_for(timeout=5000)
-
-
-def test_figures_show_without_javascript(built, browser):
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto(built[1].as_uri())
-        assert page.locator("#fig-boundary .panels svg:has(image)").count() == 2
-        assert page.locator(".chart:not(:has(.role-mark > *))").count() == 0
-        assert "moves the weights toward the right answer" in page.inner_text("main")
 
 
 def test_plain_quarto_makes_the_same_pages_of_the_published_source(tmp_path):

@@ -26,10 +26,12 @@ INDEX = """\
 <title>{title}</title>
 <style>{style}</style>
 </head>
-<body><main>
+<body>
 <header><h1 class="title">{title}</h1></header>
+<main class="handouts">
 {entries}
-</main></body>
+</main>
+</body>
 </html>
 """
 

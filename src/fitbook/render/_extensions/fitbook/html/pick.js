@@ -9,9 +9,9 @@ let pickTimer;
 const release = Object.assign(document.createElement("button"), { id: "release", hidden: true });
 document.querySelector("main").append(release);
 
-/** A label as a table has it, where Markdown has run its spaces together. */
+/** A label without what Markdown changes: runs of spaces, and invisible marks of direction. */
 function asWritten(label) {
-  return label.trim().replace(/\s+/g, " ");
+  return label.replace(/\p{Cf}/gu, "").trim().replace(/\s+/g, " ");
 }
 
 function pickedModel() {
