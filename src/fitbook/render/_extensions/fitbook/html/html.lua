@@ -88,6 +88,10 @@ local function float(div)
   end
 end
 
+local function is_part(block)
+  return block.t == "Header" and block.classes:includes("part")
+end
+
 local function scripts()
   local code = table.concat(pandoc.List(SCRIPTS):map(own), "\n")
   local html = '<script type="module">\n' .. code .. "</script>"
@@ -104,6 +108,7 @@ function Pandoc(document)
     :walk({ Span = swatch, Image = picture, Div = float })
     :walk({ Table = as_sheet, Plain = chart_in, Para = chart_in })
   local meta = document.meta
+  meta["page-in-parts"] = document.blocks:find_if(is_part) ~= nil
   meta["page-title"] = pandoc.Inlines(pandoc.utils.stringify(meta.title))
   meta["page-style"] = raw(own("fonts.css") .. own("page.css"))
   meta["page-logo"] = meta.logo and raw(embedded(pandoc.utils.stringify(meta.logo)))
