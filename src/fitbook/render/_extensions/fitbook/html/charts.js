@@ -41,6 +41,7 @@ class Chart {
   async draw(spec) {
     const drawing = Object.assign(document.createElement("div"), { className: "drawing draft" });
     const inputs = Object.assign(document.createElement("div"), { className: "inputs" });
+    inputs.style.setProperty("--columns", spec.columns ?? 1); // Each slider stands under its panel.
     this.frame.append(drawing);
     const { view, finalize } = await vegaEmbed(drawing, structuredClone(spec), {
       renderer: "svg",

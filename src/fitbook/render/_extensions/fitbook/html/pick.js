@@ -1,6 +1,7 @@
 // Pointing at a model picks it out in every table and chart. A click or a tap keeps it picked.
 
-const FADED = 0.16;
+const FADED_MARK = 0.16;
+const FADED_KEY = 0.4; // A legend must stay readable, as it is the way to the next model.
 const pickListeners = new Set();
 let pointedModel = null;
 let keptModel = null;
@@ -76,7 +77,7 @@ function linkTable(table) {
     const row = swatch.closest("tr");
     const isAlone = !swatch.closest("thead") && row.querySelectorAll(".swatch").length === 1;
     const area = isAlone ? row : swatch.closest("td, th");
-    area.addEventListener("pointerenter", () => pointAt(model));
+    area.addEventListener("pointermove", () => pointAt(model));
     area.addEventListener("pointerleave", () => pointAt(null));
     area.addEventListener("click", () => keep(keptBeforeClick === model ? null : model));
   }
@@ -99,12 +100,12 @@ function modelsIn(vegaLite) {
   return new Set(rows.map((row) => row.model).filter((model) => typeof model === "string"));
 }
 
-/** Multiply a channel of a Vega encoding, so that what the chart hides stays hidden. */
-function fade(encode, channel, isOther) {
-  const mult = { signal: `picked && ${isOther} ? ${FADED} : 1` };
-  const rules = [encode.update?.[channel] ?? encode.enter?.[channel] ?? []].flat();
+/** Multiply the opacity in a Vega encoding, so that what the chart hides stays hidden. */
+function fade(encode, isOther, faded) {
+  const mult = { signal: `picked && ${isOther} ? ${faded} : 1` };
+  const rules = [encode.update?.opacity ?? encode.enter?.opacity ?? []].flat();
   if (rules.every((rule) => rule.test)) rules.push({ value: 1 });
-  encode.update = { ...encode.update, [channel]: rules.map((rule) => ({ ...rule, mult })) };
+  encode.update = { ...encode.update, opacity: rules.map((rule) => ({ ...rule, mult })) };
 }
 
 function fadeGroup(group) {
@@ -113,7 +114,7 @@ function fadeGroup(group) {
     for (const part of ["symbols", "labels"]) {
       const encode = ((legend.encode ??= {})[part] ??= {});
       encode.interactive = true;
-      fade(encode, "opacity", namesOther);
+      fade(encode, namesOther, FADED_KEY);
     }
   }
   for (const axis of group.axes ?? []) ((axis.encode ??= {}).labels ??= {}).interactive = true;
@@ -121,7 +122,7 @@ function fadeGroup(group) {
     if (mark.type === "group") {
       fadeGroup(mark);
     } else if (mark.encode) {
-      fade(mark.encode, "opacity", "datum.model && datum.model !== picked");
+      fade(mark.encode, "datum.model && datum.model !== picked", FADED_MARK);
     }
   }
 }
