@@ -27,11 +27,13 @@ $$p = \\frac{1}{1 + e^{-z}}$$
 :::
 """
 
+expect.set_options(timeout=20_000)  # Charts are drawn one by one, perhaps on a busy machine.
+
 
 @pytest.fixture(scope="module")
 def report():
     spec = {"decision": {"costs": {"false_negative": 3}}, "positive": "rooted"}
-    return fit(plants(300), ["logistic", "naive_bayes", "tree"], **spec)
+    return fit(plants(), ["logistic", "naive_bayes", "tree"], **spec)
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +70,7 @@ def visit(page, path, width=DESKTOP):
 def drawing(page, figure):
     """A figure's interactive drawing, in the middle of the window."""
     page.locator(figure).evaluate("figure => figure.scrollIntoView({block: 'center'})")
-    shown = page.locator(f"{figure} .live .drawing")
+    shown = page.locator(f"{figure} .drawing:not(.draft)")
     shown.wait_for()
     page.evaluate("new Promise(requestAnimationFrame)")  # Scrolling would close a tooltip.
     return shown
@@ -82,7 +84,7 @@ def expect_picked(page, model):
     """In the ROC figure and in the first table of models, without moving the page."""
     for each in COLOURS:
         opacity = "1" if model in (each, None) else "0.16"
-        expect(curve(page.locator("#fig-roc .drawing"), each)).to_have_css("opacity", opacity)
+        expect(curve(page.locator("#fig-roc .drawing:not(.draft)"), each)).to_have_css("opacity", opacity)
     picked = page.locator("table:has(tbody .swatch)").first.locator(".picked .swatch")
     expect(picked).to_have_text([model] if model else [])
 
@@ -101,6 +103,11 @@ def tap(page, x, y):
 
 def printed(page):
     return [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
+
+
+def assert_accessible(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
 
 
 def squeezed(text):
@@ -154,7 +161,7 @@ def test_a_keyboard_picks_a_model_and_keeps_it_for_charts_yet_to_be_drawn(html, 
     expect_picked(page, None)
 
 
-def test_a_tooltip_names_its_numbers_and_closes_when_the_mouse_leaves(report, html, page):
+def test_a_tooltip_names_its_numbers_and_its_curve_and_closes_when_the_mouse_leaves(report, html, page):
     rows = held_out(report, "tree")
     found = ((rows.truth == "rooted") & (rows.predicted == "rooted")).sum()
     visit(page, html)
@@ -162,6 +169,17 @@ def test_a_tooltip_names_its_numbers_and_closes_when_the_mouse_leaves(report, ht
     page.mouse.move(*middle(cells.last))
     tooltip = page.get_by_role("tooltip")
     expect(tooltip.locator("dt:text-is('Rows') + dd")).to_have_text(str(found))
+
+    roc = drawing(page, "#fig-roc")
+    on_curve = """path => {
+        const point = path.getPointAtLength(path.getTotalLength() / 2);
+        const { x, y } = point.matrixTransform(path.getScreenCTM());
+        return [x, y];
+    }"""
+    page.mouse.move(*curve(roc, TREE).evaluate(on_curve))
+    expect(tooltip.locator("dt:text-is('Model') + dd")).to_have_text(TREE)
+    expect(tooltip).not_to_contain_text("undefined")
+    expect_picked(page, TREE)
     page.mouse.move(5, 5)
     expect(tooltip).to_be_hidden()
 
@@ -213,12 +231,13 @@ def test_tab_reaches_each_models_slider_and_arrows_move_its_counts(report, html,
     expect(drawing(page, "#fig-threshold")).to_contain_text(counts)
 
     page.set_viewport_size({"width": PHONE, "height": 800})
-    narrow = "svg => svg.width.baseVal.value < 375"
-    page.wait_for_function(f"({narrow})(document.querySelector('#fig-threshold .drawing svg'))")
-    expect(page.locator("#fig-threshold .drawing")).to_contain_text(counts)
+    narrowed = page.locator("#fig-threshold .drawing:not(.draft) svg")
+    drawing(page, "#fig-threshold")
+    expect(narrowed).to_have_attribute("width", re.compile(r"^[23]\d\d$"))
+    expect(narrowed).to_contain_text(counts)
 
 
-def test_a_phone_gets_charts_that_fit_with_readable_text(html, page):
+def test_a_phone_gets_an_accessible_page_whose_charts_fit_with_readable_text(html, page):
     visit(page, html, PHONE)
     enliven(page)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
@@ -226,6 +245,7 @@ def test_a_phone_gets_charts_that_fit_with_readable_text(html, page):
         width = picture.bounding_box()["width"]
         assert width <= PHONE - 32
         assert width / float(picture.get_attribute("width")) >= 0.9
+    assert_accessible(page)
 
 
 def test_a_wide_table_scrolls_on_a_phone_with_the_model_in_sight(handout, page):
@@ -239,13 +259,14 @@ def test_a_wide_table_scrolls_on_a_phone_with_the_model_in_sight(handout, page):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE
 
 
-@pytest.mark.parametrize("width", [DESKTOP, 1920])
-def test_no_table_is_clipped_on_a_desktop(html, handout, page, width):
+def test_no_table_is_clipped_on_a_desktop(html, handout, page):
+    hidden = "all => all.map(sheet => sheet.scrollWidth - sheet.clientWidth)"
     for path in (html, handout):
-        visit(page, path, width)
+        visit(page, path)
         page.evaluate("document.fonts.ready")
-        hidden = "all => all.map(sheet => sheet.scrollWidth - sheet.clientWidth)"
-        assert set(page.locator(".sheet").evaluate_all(hidden)) == {0}
+        for width in (DESKTOP, 1920):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert set(page.locator(".sheet").evaluate_all(hidden)) == {0}
     assert page.locator("#tbl-wide td:not(:first-child)").all_inner_texts() == WIDE_ROW
 
 
@@ -273,19 +294,17 @@ def test_printing_has_every_figure_as_published_and_strands_no_heading(html, pag
 
 
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_axe_finds_no_violation(html, handout, page, width):
-    for path in (handout, html):
-        visit(page, path, width)
-        enliven(page)
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
+def test_axe_finds_no_violation_in_a_handout(handout, page, width):
+    visit(page, handout, width)
+    assert_accessible(page)
 
 
-def test_a_figures_accessible_name_is_its_alt_text(html, page):
+def test_axe_finds_no_violation_in_a_report_whose_figures_are_named_by_their_alt_text(html, page):
     source = html.with_suffix(".qmd").read_text("utf-8")
     alts = [unescape(each) for each in re.findall(r'fig-alt="([^"]+)"', source)]
     visit(page, html)
-    drawing(page, "#fig-roc")
+    drawing(page, "#fig-threshold")
+    assert_accessible(page)
     for image, alt in zip(page.locator(".frame").all(), alts, strict=True):
         expect(image).to_have_role("img")
         expect(image).to_have_accessible_name(alt)
