@@ -22,6 +22,7 @@ function followReader(contents) {
 /** A keyboard can scroll only what it can focus. What fits needs no stop for Tab. */
 function focusIfScrolling(box) {
   const watcher = new ResizeObserver(() => {
+    box.classList.remove("scrolls"); // A table that scrolls spreads out, and so would never fit again.
     const scrolls = box.scrollWidth > box.clientWidth + 1;
     box.classList.toggle("scrolls", scrolls);
     if (scrolls) box.tabIndex = 0;
