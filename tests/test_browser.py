@@ -84,7 +84,9 @@ def expect_picked(page, model):
     """In the ROC figure and in the first table of models, without moving the page."""
     for each in COLOURS:
         opacity = "1" if model in (each, None) else "0.16"
-        expect(curve(page.locator("#fig-roc .drawing:not(.draft)"), each)).to_have_css("opacity", opacity)
+        expect(curve(page.locator("#fig-roc .drawing:not(.draft)"), each)).to_have_css(
+            "opacity", opacity
+        )
     picked = page.locator("table:has(tbody .swatch)").first.locator(".picked .swatch")
     expect(picked).to_have_text([model] if model else [])
 
@@ -161,7 +163,9 @@ def test_a_keyboard_picks_a_model_and_keeps_it_for_charts_yet_to_be_drawn(html, 
     expect_picked(page, None)
 
 
-def test_a_tooltip_names_its_numbers_and_its_curve_and_closes_when_the_mouse_leaves(report, html, page):
+def test_a_tooltip_names_its_numbers_and_its_curve_and_closes_when_the_mouse_leaves(
+    report, html, page
+):
     rows = held_out(report, "tree")
     found = ((rows.truth == "rooted") & (rows.predicted == "rooted")).sum()
     visit(page, html)

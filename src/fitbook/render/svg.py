@@ -1,5 +1,8 @@
 """Vega's SVG, made smaller and fit to share a page with others."""
 
+from collections import Counter
+from functools import lru_cache
+from itertools import groupby
 from xml.etree import ElementTree
 
 SVG = "http://www.w3.org/2000/svg"
@@ -8,6 +11,7 @@ ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 _UNUSED = ("role", "aria-", "pointer-events", "stroke-miterlimit")
 _DEFAULTS = {"opacity": "1", "stroke-width": "1"}
+_INHERITED = ("fill", "stroke", "stroke-width", "stroke-opacity", "font-size", "text-anchor")
 
 
 def tidied(svg: str, prefix: str) -> str:
@@ -19,6 +23,8 @@ def tidied(svg: str, prefix: str) -> str:
     defaults = _DEFAULTS | {"font-family": fonts[0]} if fonts else _DEFAULTS
     for element in root.iter():
         _slim(element, defaults)
+    for group in root.iter(f"{{{SVG}}}g"):
+        _share_styles(group)
     if fonts:
         root.set("font-family", fonts[0])
     _rename_ids(root, prefix)
@@ -43,9 +49,34 @@ def _slim(element: ElementTree.Element, defaults: dict[str, str]) -> None:
             or (name == "class" and "role-mark" not in value)
         ):
             del element.attrib[name]
-        elif name == "transform" and value.startswith("translate(") and value.count("(") == 1:
-            numbers = value.removeprefix("translate(").removesuffix(")").split(",")
-            element.set(name, f"translate({','.join(f'{float(n):.5g}' for n in numbers)})")
+        elif name == "d" or (name == "transform" and _only_moves(value)):
+            element.set(name, _rounded(value))
+
+
+def _only_moves(transform: str) -> bool:
+    return transform.startswith("translate(") and transform.count("(") == 1
+
+
+@lru_cache(maxsize=256)  # Points repeat a few shapes.
+def _rounded(geometry: str) -> str:
+    """To a tenth of a pixel. Vega always puts a comma or a letter between two numbers."""
+    runs = groupby(geometry, "0123456789.".__contains__)
+    return "".join(
+        f"{round(float(''.join(run)), 1):g}" if is_number else "".join(run)
+        for is_number, run in runs
+    )
+
+
+def _share_styles(group: ElementTree.Element) -> None:
+    """Move the commonest value of a style from the marks that have it to their group."""
+    for name in _INHERITED:
+        values = Counter(mark.get(name) for mark in group)
+        if len(group) > 1 and None not in values:
+            commonest = values.most_common(1)[0][0]
+            group.set(name, str(commonest))
+            for mark in group:
+                if mark.get(name) == commonest:
+                    del mark.attrib[name]
 
 
 def _rename_ids(root: ElementTree.Element, prefix: str) -> None:
