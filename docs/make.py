@@ -11,6 +11,7 @@ import vl_convert
 from PIL import Image
 
 import fitbook
+from fitbook.charts.packing import vega_lite
 from fitbook.commands.layout import piped
 from fitbook.lesson.outline import default_views
 from fitbook.render.assets import FONTS
@@ -77,8 +78,8 @@ def save_small(image, name):
 def illustration(report, show, settings):
     """The view's first chart or, if it has none, its first table or its words."""
     blocks = report._blocks(show, settings)
-    if any(hasattr(block, "panels") for block in blocks):
-        png = vl_convert.vegalite_to_png(report.chart(show, **settings).to_dict(), scale=1.2)
+    if figure := next((block for block in blocks if hasattr(block, "chart")), None):
+        png = vl_convert.vegalite_to_png(vega_lite(figure.chart))
         save_small(Image.open(io.BytesIO(png)), f"{show}.png")
         return f"![The {show} view](images/{show}.png)"
     if table := next((block for block in blocks if hasattr(block, "header")), None):
@@ -86,8 +87,9 @@ def illustration(report, show, settings):
             table.header
         )
         header = [" ".join(f"{a} {b}".split()) for a, b in zip(above, table.header, strict=True)]
-        return piped([header, *table.rows])
-    return f"> **{blocks[0].headline}** {blocks[0].text}"
+        return piped([header, *([cell.replace("\n", "<br>") for cell in row] for row in table.rows)])
+    headline = f"**{blocks[0].headline}** " if blocks[0].headline else ""
+    return f"> {headline}{blocks[0].text}"
 
 
 def gallery(reports):
@@ -96,6 +98,8 @@ def gallery(reports):
     for show, record in VIEWS.items():
         example, lines = EXAMPLES[show]
         shown = "by default" if show in usual | {"tuning", "threshold"} else "on request"
+        if show in ("worth", "gains"):
+            shown = "by default with a capacity" + (" or costs" if show == "worth" else "")
         if show in ("periods", "drift"):
             shown = "by default when the split is by time"
         parts += [
@@ -110,7 +114,7 @@ def gallery(reports):
 def page_image(pdf, number):
     command = ["pdftoppm", "-png", "-r", "90", "-f", str(number), "-l", str(number), pdf]
     page = Image.open(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout))
-    return page.crop((50, 45, page.width - 50, 555))
+    return page.crop((45, 45, page.width - 45, 760))
 
 
 def samples(reports):

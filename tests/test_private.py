@@ -90,7 +90,7 @@ def test_an_axis_does_not_depend_on_the_extreme_row(private, show):
         [
             value
             for key, value in leaves(report.chart(show, **settings).to_dict())
-            if "x" in key and ("domain" in key or "sort" in key)
+            if ("x" in key and ("domain" in key or "sort" in key)) or key[-1] == "value"
         ]
         for report in (private, other)
     )
@@ -99,9 +99,12 @@ def test_an_axis_does_not_depend_on_the_extreme_row(private, show):
 
 def test_a_slice_is_not_held_at_the_median_rows_own_value(private):
     median = marked().moisture[:101].median()
-    caption = private._blocks("boundary", {"axes": ["soil"]})[0].caption
-    assert "moisture = " in caption
-    assert f"moisture = {median}" not in caption
+    for caption in (
+        private._blocks("boundary", AXES)[0].caption,
+        private._blocks("prediction", {"given": {"height": 20}})[0].caption,
+    ):
+        assert "moisture" in caption
+        assert f"moisture = {median}" not in caption
 
 
 def test_binned_counts_are_right_and_never_small(private):
