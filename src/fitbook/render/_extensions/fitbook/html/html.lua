@@ -42,7 +42,9 @@ local function chart(image)
   local svg = read(image.src)
   specs:insert(read(pandoc.path.split_extension(image.src) .. ".json"))
   local alt = image.attributes["fig-alt"] or image.attributes.alt or pandoc.utils.stringify(image.caption)
-  local frame = pandoc.Div(pandoc.Plain(raw(svg)), { class = "frame", role = "img", ["aria-label"] = alt })
+  -- A list keeps its order, so that the same source gives the same bytes.
+  local attributes = pandoc.Attr("", { "frame" }, { { "role", "img" }, { "aria-label", alt } })
+  local frame = pandoc.Div(pandoc.Plain(raw(svg)), attributes)
   return pandoc.Div(frame, { class = "chart", ["data-spec"] = tostring(#specs - 1) })
 end
 
