@@ -87,7 +87,9 @@ def illustration(report, show, settings):
             table.header
         )
         header = [" ".join(f"{a} {b}".split()) for a, b in zip(above, table.header, strict=True)]
-        return piped([header, *([cell.replace("\n", "<br>") for cell in row] for row in table.rows)])
+        return piped(
+            [header, *([cell.replace("\n", "<br>") for cell in row] for row in table.rows)]
+        )
     headline = f"**{blocks[0].headline}** " if blocks[0].headline else ""
     return f"> {headline}{blocks[0].text}"
 

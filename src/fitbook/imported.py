@@ -31,19 +31,19 @@ def package_marks(packages: Iterable[str]) -> dict[str, str]:
         name = waiting.pop()
         if name in marks or name in sys.stdlib_module_names or name == "fitbook":
             continue
-        places = _places(name)
+        locations = _locations(name)
         if name in owners and all(
-            place.parent.name in ("site-packages", "dist-packages") for place in places
+            location.parent.name in ("site-packages", "dist-packages") for location in locations
         ):
             marks[name] = " ".join(map(_release, sorted(set(owners[name]))))
-        elif places:
-            files = _code_files(places)
+        elif locations:
+            files = _code_files(locations)
             marks[name] = _as_running(name, files)
             waiting += [each for content in files.values() for each in _imports(content)]
     return dict(sorted(marks.items()))
 
 
-def _places(name: str) -> list[Path]:
+def _locations(name: str) -> list[Path]:
     try:
         spec = util.find_spec(name)
     except (ImportError, ValueError):  # Made in memory, with no file behind it.
@@ -66,12 +66,12 @@ def _release(name: str) -> str:
     )
 
 
-def _code_files(places: list[Path]) -> dict[str, bytes]:
+def _code_files(locations: list[Path]) -> dict[str, bytes]:
     endings = (*machinery.SOURCE_SUFFIXES, *machinery.EXTENSION_SUFFIXES)
     return {
-        path.relative_to(place.parent).as_posix(): path.read_bytes()
-        for place in places
-        for path in (sorted(place.rglob("*")) if place.is_dir() else [place])
+        path.relative_to(location.parent).as_posix(): path.read_bytes()
+        for location in locations
+        for path in (sorted(location.rglob("*")) if location.is_dir() else [location])
         if path.name.endswith(endings) and path.is_file()
     }
 

@@ -117,7 +117,7 @@ def match(name: str, choices: Sequence[str]) -> int | None:
     if name in choices:
         return choices.index(name)
     wanted = loose(name)
-    found = [place for place, choice in enumerate(choices) if loose(choice) == wanted]
+    found = [index for index, choice in enumerate(choices) if loose(choice) == wanted]
     return found[0] if len(found) == 1 else None
 
 

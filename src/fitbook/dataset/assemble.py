@@ -159,18 +159,18 @@ def _with_prediction_columns(first: Sheet, second: Sheet, spec: Spec) -> Sheet:
 
 def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:
     """The test file's rows under the data's, with its columns matched by name."""
-    places = [match(name, second.names) for name in first.names]
+    indices = [match(name, second.names) for name in first.names]
     features = asked.named_at if asked.shared else first.names
     needed = {asked.target, asked.id, asked.group, *features} - {""}
     lacking = [
-        n for n, place in zip(first.names, places, strict=True) if place is None and n in needed
+        n for n, index in zip(first.names, indices, strict=True) if index is None and n in needed
     ]
     if lacking:
         message = f"has no column {listing(map(quoted, lacking), 'or')}."
         raise SpecError(Problem(("split", "test_file"), message))
     columns: list[Cells] = []
-    for top, place in zip(first.columns, places, strict=True):
-        bottom = np.full(len(second.rows), np.nan) if place is None else second.columns[place]
+    for top, index in zip(first.columns, indices, strict=True):
+        bottom = np.full(len(second.rows), np.nan) if index is None else second.columns[index]
         if isinstance(top, Text) or isinstance(bottom, Text):
             a, b = as_text(top), as_text(bottom)
             codes = np.append(a.codes, np.where(b.codes < 0, -1, b.codes + len(a.values)))
@@ -178,7 +178,7 @@ def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:
         else:
             columns.append(np.append(top, bottom))
     notes = [*first.notes, *second.notes]
-    if extra := [quoted(n) for p, n in enumerate(second.names) if p not in places]:
+    if extra := [quoted(n) for p, n in enumerate(second.names) if p not in indices]:
         message = f"Left out {listing(extra)}, found only in {second.source}."
         notes.append(Note("column-left-out", message))
     return replace(

@@ -29,12 +29,12 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
     given = view.values()
     for setting, wanted in (view.columns() | {k: list(v) for k, v in given.items()}).items():
         for name in wanted:
-            if (place := data.place(name)) is None:
+            if (index := data.place(name)) is None:
                 message = f"{quoted(name)} is not a feature of any model. {suggest(name, names)}"
                 yield Problem((*key, setting), message)
             elif setting in given:
                 try:
-                    data.features[place].parse(given[setting][name])
+                    data.features[index].parse(given[setting][name])
                 except ValueError as error:
                     yield Problem((*key, setting, name), str(error))
         if len(set(data.places(wanted))) < len(data.places(wanted)):
@@ -50,14 +50,14 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
         yield Problem((*key, "row"), message)
     if isinstance(view, Subgroups):
         columns = [column.name for column in data.columns]
-        if (place := match(view.by, columns)) is None:
+        if (index := match(view.by, columns)) is None:
             message = f"{quoted(view.by)} is not a column. {suggest(view.by, columns)}"
             yield Problem((*key, "by"), message)
-        elif data.columns[place].is_identifier:
+        elif data.columns[index].is_identifier:
             message = f"{quoted(view.by)} is an identifier, whose values are never printed."
             yield Problem((*key, "by"), f"{message} If it is not, give it a type under [columns].")
         elif (
-            isinstance(cells := data.columns[place].cells, Text)
+            isinstance(cells := data.columns[index].cells, Text)
             and len(cells.values) > limits.SUBGROUPS
         ):
             yield Problem((*key, "by"), f"{quoted(view.by)} has over {limits.SUBGROUPS} values.")
@@ -65,13 +65,13 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
 
 def _scales(view: Plane, key: Key, data: Dataset) -> Iterator[Problem]:
     for setting, names in (("limits", list(view.limits)), ("log", view.log)):
-        for place in data.places(names):
-            name = quoted(data.features[place].name)
-            if place not in data.places(view.axes or []):
+        for index in data.places(names):
+            name = quoted(data.features[index].name)
+            if index not in data.places(view.axes or []):
                 yield Problem((*key, setting), f"{name} is not on an axis. Name it in axes.")
-            elif data.features[place].levels:
+            elif data.features[index].levels:
                 yield Problem((*key, setting), f"{name} is a category, and has no scale.")
-            elif setting == "log" and not (data.values[data.train, place] > 0).any():
+            elif setting == "log" and not (data.values[data.train, index] > 0).any():
                 yield Problem((*key, setting), f"{name} has no value above 0.")
     for name, (low, high) in view.limits.items():
         if low >= high:
@@ -82,7 +82,7 @@ def _scales(view: Plane, key: Key, data: Dataset) -> Iterator[Problem]:
 
 def _model(name: str, model: Model, data: Dataset) -> Iterator[Problem]:
     key = ("models", name)
-    features = {data.features[place].name: data.features[place] for place in data.inputs[name]}
+    features = {data.features[index].name: data.features[index] for index in data.inputs[name]}
     terms = data.terms.get(name) or [((column, 1),) for column in features]
     widths = {
         column: len(data.labels) - 1 if feature.is_target_encoded else len(feature.levels or "1")

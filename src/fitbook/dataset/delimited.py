@@ -123,20 +123,20 @@ def parse_table(
     """Every row. The columns at the indices in `unread` show only where their gaps are."""
     body = table.body
     plain = [
-        place
-        for place, (name, cells) in enumerate(zip(table.names, table.sample, strict=False))
+        index
+        for index, (name, cells) in enumerate(zip(table.names, table.sample, strict=False))
         if loose(name) not in as_text and _is_plain(cells, decimal)
     ]
-    wordy = [place for place, cells in enumerate(table.sample) if _has_word(cells)]
+    wordy = [index for index, cells in enumerate(table.sample) if _has_word(cells)]
     frame = _parse(body, len(table.names), plain, wordy, decimal, unread)
     columns: list[Cells] = []
-    for place, cells in frame.items():
+    for index, cells in frame.items():
         if cells.dtype.kind in "iuf":
             columns.append(cells.to_numpy(float))
-        elif place in unread:
+        elif index in unread:
             columns.append(np.where(cells.isna(), np.nan, 0.0))
         else:
-            columns.append(Text.of_names(cells) if place in ids else Text.of(cells))
+            columns.append(Text.of_names(cells) if index in ids else Text.of(cells))
     message = f"Skipped {count(table.skipped, 'line')} above the header of {body.source}."
     return Sheet(
         body.source,
@@ -145,7 +145,7 @@ def parse_table(
         rows=np.arange(len(frame)) + body.first_row,
         decimal=decimal,
         separator=body.separator,
-        na_among_numbers=any("NA" in table.sample[place] for place in plain),
+        na_among_numbers=any("NA" in table.sample[index] for index in plain),
         na_is_bare=_quotes_all_text(body) and b'"NA"' not in body.content,
         notes=(Note("lines-skipped", message),) if table.skipped else (),
     )
@@ -261,7 +261,7 @@ def _parse(
     ):
         _refuse_ragged_rows(body, width)
 
-    late_text = [place for place in plain if frame[place].dtype.kind not in "iuf"]
+    late_text = [index for index in plain if frame[index].dtype.kind not in "iuf"]
     mixed = [
         p for p in range(width) if p in wordy and pd.api.types.infer_dtype(frame[p]) != "string"
     ]

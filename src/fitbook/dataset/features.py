@@ -161,11 +161,11 @@ def as_feature(account: ColumnAccount, setting: Column, key: Key) -> tuple[Featu
             raise SpecError(Problem((*key, "missing"), f'"{rule}" {mend}'))
         levels = list(cells.values)
         if setting.reference is not None:
-            if (place := find_level(setting.reference, levels)) is None:
+            if (index := find_level(setting.reference, levels)) is None:
                 message = f"{quoted(setting.reference)} is not a level."
                 offer = suggest(setting.reference, levels)
                 raise SpecError(Problem((*key, "reference"), f"{message} {offer}"))
-            levels.insert(0, levels.pop(place))
+            levels.insert(0, levels.pop(index))
         rule = FillValue(value=MISSING_LEVEL) if rule == "own_category" else rule
         if isinstance(rule, FillValue) and find_level(rule.value, levels) is None:
             levels.append(rule.value)

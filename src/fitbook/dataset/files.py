@@ -123,8 +123,8 @@ def read_utf8(path: Path, read: Read, may_differ: bool = False) -> tuple[bytes, 
             f"{path.name}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or "
             'name its encoding in the spec: [read] encoding = "cp1252" (or "cp1251", "shift_jis")'
         )
-    if (place := text.find("\0")) >= 0:  # pandas would silently cut the cell short there.
-        line = text.count("\n", 0, place) + 1
+    if (index := text.find("\0")) >= 0:  # pandas would silently cut the cell short there.
+        line = text.count("\n", 0, index) + 1
         raise InputError(
             f"{path.name}: line {line} holds a NUL byte. Remove it or, if the file is not UTF-8, "
             "set [read] encoding."
@@ -173,10 +173,10 @@ def _read_workbook(path: Path, read: Read, target: str) -> Sheet:
         book = CalamineWorkbook.from_path(path)
         titles = book.sheet_names
         if read.sheet is not None:
-            if (place := match(read.sheet, titles)) is None:
+            if (index := match(read.sheet, titles)) is None:
                 message = f"{quoted(read.sheet)} is not a sheet. {suggest(read.sheet, titles)}"
                 raise SpecError(Problem(("read", "sheet"), message))
-            titles = [titles[place]]
+            titles = [titles[index]]
         for title in titles:
             rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
             head = [[cell_text(cell) for cell in row] for row in rows[:HEADER_SEARCH_ROWS]]

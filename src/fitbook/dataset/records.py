@@ -109,15 +109,15 @@ class Dataset:
         return match(name, [feature.name for feature in self.features])
 
     def places(self, names: list[str]) -> list[int]:
-        return [place for name in names if (place := self.place(name)) is not None]
+        return [index for name in names if (index := self.place(name)) is not None]
 
     def row_with(self, row: Array, values: dict[str, str]) -> Array:
         """A copy of a row with some values replaced, as a view's `hold` gives them."""
         row = row.copy()
-        for place, text in zip(self.places(list(values)), values.values(), strict=True):
-            row[place] = self.features[place].parse(text)
+        for index, text in zip(self.places(list(values)), values.values(), strict=True):
+            row[index] = self.features[index].parse(text)
         return row
 
     def find_class(self, label: str) -> int | None:
-        place = find_level(label, self.labels)
-        return find_level(label, self.class_names) if place is None else place
+        index = find_level(label, self.labels)
+        return find_level(label, self.class_names) if index is None else index

@@ -37,13 +37,13 @@ def match_requests(spec: Spec, names: list[str], source: str) -> Requests:
     named_at: dict[str, Key] = {}
 
     def find(name: str, key: Key) -> str | None:
-        place = match(name, names) if name else None
-        if place is None:
+        index = match(name, names) if name else None
+        if index is None:
             message = f"is not a column of {source}. {suggest(name, names)}"
             problems.append(
                 Problem(key, message if key[-1] == name else f"{quoted(name)} {message}")
             )
-        return None if place is None else names[place]
+        return None if index is None else names[index]
 
     target = find(spec.target, ("target",))
 

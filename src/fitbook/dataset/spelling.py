@@ -27,23 +27,23 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
     numeric = None not in values
     keys = values if numeric else [plain_spelling(value) for value in cells.values]
     counts, spellings = cells.counts(), defaultdict(list)
-    for place in np.argsort(-counts, kind="stable"):
-        spellings[keys[place]].append(place)
+    for index in np.argsort(-counts, kind="stable"):
+        spellings[keys[index]].append(index)
 
     names = list(cells.values)
-    for key, places in spellings.items():
-        usual, strays = cells.values[places[0]], places[1:]
-        others = listing(quoted(cells.values[place]) for place in strays)
+    for key, indices in spellings.items():
+        usual, strays = cells.values[indices[0]], indices[1:]
+        others = listing(quoted(cells.values[index]) for index in strays)
         # 1.0 is 1, but 1.10 and 1.1, or 007 and 7, may be different codes.
-        if numeric and all(_WHOLE.fullmatch(cells.values[place]) for place in places):
+        if numeric and all(_WHOLE.fullmatch(cells.values[index]) for index in indices):
             usual = re.sub("[.,]0*$", "", usual)
         elif not strays:
             continue
         elif key in CASELESS or (
             len(spellings) > 1
             and not numeric
-            and (len(usual) > 2 or len(places) == 2)
-            and counts[strays].sum() <= STRAY_SHARE * counts[places[0]]
+            and (len(usual) > 2 or len(indices) == 2)
+            and counts[strays].sum() <= STRAY_SHARE * counts[indices[0]]
         ):
             rows = count(counts[strays].sum(), "row")
             notes.append(
@@ -57,16 +57,16 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
             message = f"{name}: kept {others} apart from {quoted(usual)}; they may be the same."
             notes.append(Note("spellings-kept", message, f"{name}: kept similar spellings apart."))
             continue
-        for place in places:
-            names[place] = usual
+        for index in indices:
+            names[index] = usual
     cells = cells.renamed(names)
     levels = sorted(cells.values, key=lambda level: (label_value(level) if numeric else 0, level))
     return reordered(cells, levels), notes
 
 
 def reordered(cells: Text, levels: list[str]) -> Text:
-    places = {level: place for place, level in enumerate(levels)}
-    return Text(np.array([*(places[value] for value in cells.values), -1])[cells.codes], levels)
+    indices = {level: index for index, level in enumerate(levels)}
+    return Text(np.array([*(indices[value] for value in cells.values), -1])[cells.codes], levels)
 
 
 def label_value(label: str) -> float | None:
@@ -78,10 +78,10 @@ def label_value(label: str) -> float | None:
 
 def find_level(wanted: str, levels: list[str] | tuple[str, ...]) -> int | None:
     """The one level that a spec can mean by this text. 1.0 finds 1."""
-    place, value = match(wanted, levels), label_value(wanted)
-    if place is None and value is not None:
+    index, value = match(wanted, levels), label_value(wanted)
+    if index is None and value is not None:
         return next((n for n, level in enumerate(levels) if label_value(level) == value), None)
-    return place
+    return index
 
 
 def plain_spelling(value: str) -> str:

@@ -34,11 +34,11 @@ def read_target(
 
     shown = {label: label for label in labels.values}
     for label, title in spec.classes.items():
-        place = find_level(label, labels.values)
-        if place is None:
+        index = find_level(label, labels.values)
+        if index is None:
             message = f"is not a label of {quoted(name)}. {suggest(label, labels.values)}"
             raise SpecError(Problem(("classes", label), message))
-        shown[labels.values[place]] = title
+        shown[labels.values[index]] = title
     first = {title: label for label, title in reversed(shown.items())}
     merged = labels.renamed([first[shown[label]] for label in labels.values])
     return merged, shown, notes
@@ -51,7 +51,7 @@ def check_classes(name: str, labels: Text) -> None:
         raise _refusal(name, f"has {state}. A classifier needs at least two classes.")
     if len(counts) > limits.CLASSES:
         raise _refusal(name, f"has {len(counts):,} classes; the limit is {limits.CLASSES}.")
-    if lone := [quoted(labels.values[place]) for place in np.flatnonzero(counts == 1)]:
+    if lone := [quoted(labels.values[index]) for index in np.flatnonzero(counts == 1)]:
         raise _refusal(
             name,
             f"has only 1 row of {listing(lone)}, and a class cannot be both learned and tested "
@@ -70,8 +70,8 @@ def choose_positive(spec: Spec, labels: list[str], shown: list[str], truth: Arra
         return None
     if spec.positive is not None:
         for names in (labels, shown):
-            if (place := find_level(spec.positive, names)) is not None:
-                return place
+            if (index := find_level(spec.positive, names)) is not None:
+                return index
         offer = suggest(spec.positive, dict.fromkeys([*labels, *shown]))
         raise SpecError(Problem(("positive",), f"{quoted(spec.positive)} is not a class. {offer}"))
     usual = [label.casefold() in POSITIVE_WORDS or label_value(label) == 1 for label in labels]
@@ -107,6 +107,6 @@ def _binned(numbers: Array, bins: Bins) -> Text:
     between = [f"{low} to under {high}" for low, high in itertools.pairwise(cuts)]
     names = bins.labels or [f"under {cuts[0]}", *between, f"{cuts[-1]} or more"]
     labels = Text(np.where(np.isnan(numbers), -1, np.digitize(numbers, bins.cuts)), names)
-    if empty := [quoted(names[place]) for place in np.flatnonzero(labels.counts() == 0)]:
+    if empty := [quoted(names[index]) for index in np.flatnonzero(labels.counts() == 0)]:
         raise SpecError(Problem(("bins", "cuts"), f"leave no rows in {listing(empty)}."))
     return reordered(labels, names)

@@ -44,8 +44,8 @@ class Inline:
         self._each(rf"(?<![\w@])@(?i:{LABELLED}|sec)-[\w-]*\w", self._reference)
 
     def _each(self, pattern: str, change: Callable[[re.Match[str], str, int], str]) -> None:
-        for found, place in reversed(locate(self.text, pattern)):
-            self._replace(*found.span(), change(found, place, self._line(found.start())))
+        for found, context in reversed(locate(self.text, pattern)):
+            self._replace(*found.span(), change(found, context, self._line(found.start())))
 
     def _line(self, position: int) -> int:
         return self.text.count("\n", 0, position) + 1
@@ -57,8 +57,8 @@ class Inline:
 
     def _remove_comments(self) -> None:
         """An author's notes to self may hold answers, and would reach the page's source."""
-        for found, place in reversed(locate(self.text, "<!--")):
-            if place == "code":
+        for found, context in reversed(locate(self.text, "<!--")):
+            if context == "code":
                 continue
             comment, closed, _ = self.text[found.start() :].partition("-->")
             opened, ended = (
@@ -75,37 +75,37 @@ class Inline:
             else:
                 self._replace(found.start(), found.start() + len(comment + closed), "")
 
-    def _refused(self, found: re.Match[str], place: str, line: int) -> str:
+    def _refused(self, found: re.Match[str], context: str, line: int) -> str:
         """What would silently be lost from the PDF."""
-        if place == "prose":
+        if context == "prose":
             mend = "Write ![caption](file.png)" if found[0] == "<img" else "Put $$ around it"
             self.mistakes.append((line, f"{found[0]} would be missing from the PDF. {mend}."))
         return found[0]
 
-    def _shortcode(self, found: re.Match[str], place: str, line: int) -> str:
+    def _shortcode(self, found: re.Match[str], context: str, line: int) -> str:
         """Quarto would expand these even in code, reading files and the environment."""
-        if place == "prose" and re.fullmatch(r"\{\{<\s*pagebreak\s*>\}\}", found[0]):
+        if context == "prose" and re.fullmatch(r"\{\{<\s*pagebreak\s*>\}\}", found[0]):
             return found[0]
-        if place != "code":
+        if context != "code":
             self.mistakes.append((line, f"{found[0]} is a shortcode. Only pagebreak may be used."))
         return found[0]
 
-    def _number(self, found: re.Match[str], place: str, line: int) -> str:
+    def _number(self, found: re.Match[str], context: str, line: int) -> str:
         expression = " ".join(found[0].strip("{}").replace("\\|", "|").split())
-        if place == "code" and re.search(r"(?<!``)`\Z", found.string[: found.start()][-3:]):
+        if context == "code" and re.search(r"(?<!``)`\Z", found.string[: found.start()][-3:]):
             return f"{{{found[0]}}}"  # Quarto takes a pair of braces off the start of inline code.
-        if place in ("code", "raw") or (
-            place == "maths" and expression.partition(".")[0] not in ROOTS and expression
+        if context in ("code", "raw") or (
+            context == "maths" and expression.partition(".")[0] not in ROOTS and expression
         ):
             return found[0]
         if not expression:
             self.mistakes.append((line, "{{ needs a path and a closing }}."))
         mark = marker(len(self.numbers))
-        self.numbers[mark] = Mention(expression, f"{self.path}:{line}", place == "maths")
+        self.numbers[mark] = Mention(expression, f"{self.path}:{line}", context == "maths")
         return mark
 
-    def _image(self, found: re.Match[str], place: str, line: int) -> str:
-        if place != "prose":
+    def _image(self, found: re.Match[str], context: str, line: int) -> str:
+        if context != "prose":
             return found[0]
         written = (found[2] or "").strip("<>")
         path = self.path.parent / unquote(written)
@@ -121,8 +121,8 @@ class Inline:
             return f"{found[1]}({copy}"
         return found[0]
 
-    def _reference(self, found: re.Match[str], place: str, line: int) -> str:
-        if place != "prose":
+    def _reference(self, found: re.Match[str], context: str, line: int) -> str:
+        if context != "prose":
             return found[0]
         # Headings have no numbers, so a reference to one is a link under its title.
         heading = re.search(rf"(?m)^#+ +(.*?) *\{{[^{{}}]*#{found[0][1:]}[ }}]", self.text)

@@ -52,13 +52,13 @@ def _step(value: Any, name: str, walked: list[str]) -> Any:
         and int(name) < len(value)
     ):
         return value[int(name)]
-    place = words.match(name, list(choices))
-    if place is None:
+    index = words.match(name, list(choices))
+    if index is None:
         where = ".".join(walked) or "results.json"
         raise ValueError(
             f"has no {words.quoted(name)} under {where}. {words.suggest(name, choices)}"
         )
-    return list(choices.values())[place]
+    return list(choices.values())[index]
 
 
 def _choices(value: Any, walked: list[str]) -> dict[str, Any]:

@@ -69,8 +69,8 @@ class _Reader:
         lines, code = text.split("\n"), {fence.start: fence for fence in fences(text)}
         suspects = {
             text.count("\n", 0, m.end())
-            for m, place in locate(text, _LIKE_AN_ANSWER)
-            if place != "code" and (place == "prose" or ":::" in m[0])
+            for m, context in locate(text, _LIKE_AN_ANSWER)
+            if context != "code" and (context == "prose" or ":::" in m[0])
         }
         if re.match(r"\s*---\s*\n[\w-]+\s*:", text):
             self.mistakes.append(
@@ -213,7 +213,7 @@ def _joined(items: list[Item]) -> list[Item]:
             joined += run
     passages = [item.markdown for item in joined if isinstance(item, Passage)]
     body = _DEFINITION.sub("", "\n\n".join(passages))
-    used = {m[0].casefold() for m, place in locate(body, r"\[[^\[\]\n]+\]") if place == "prose"}
+    used = {m[0].casefold() for m, context in locate(body, r"\[[^\[\]\n]+\]") if context == "prose"}
     for found in _DEFINITION.finditer("\n\n".join(passages)):  # A footnote may use a link.
         if (found[1] or "").casefold() in used:
             used |= set(re.findall(r"\[[^\[\]\n]+\]", found[0].casefold()))

@@ -46,15 +46,15 @@ def locate(text: str, pattern: str) -> list[tuple[re.Match[str], str]]:
     matches = list(re.finditer(pattern, text))
     numbers = iter(range(len(matches)))
     tagged = re.sub(pattern, lambda found: f"\ue010{next(numbers)}\ue011{found[0]}", text)
-    places = ["prose"] * len(matches)
+    contexts = ["prose"] * len(matches)
     for token in _tokens(_PARSER.parse(tagged)) if matches else ():
         if token.type in ("fence", "code_inline") or token.type.startswith("math"):
             for number in re.findall("\ue010(\\d+)\ue011", token.content):
                 is_raw = token.info.strip().startswith("{=")
-                places[int(number)] = (
+                contexts[int(number)] = (
                     "maths" if "math" in token.type else "raw" if is_raw else "code"
                 )
-    return list(zip(matches, places, strict=True))
+    return list(zip(matches, contexts, strict=True))
 
 
 def _tokens(tokens: list[Token]) -> Iterator[Token]:

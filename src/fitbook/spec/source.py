@@ -71,8 +71,8 @@ class Source:
             try:
                 tables = tomllib.loads("\n".join(lines) + "\n")
             except tomllib.TOMLDecodeError as error:
-                reason, _, place = str(error).rpartition(" (at ")
-                found = re.match(r"line (\d+)", place)
+                reason, _, location = str(error).rpartition(" (at ")
+                found = re.match(r"line (\d+)", location)
                 number = int(found[1]) if found else len(self.text.rstrip().split("\n"))
                 line = lines[number - 1].strip()
                 mistakes.append(

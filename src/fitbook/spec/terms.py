@@ -38,19 +38,19 @@ def _read(text: str, columns: Sequence[str]) -> list[list[Factor]] | None:
     if factor := _factor(text, columns):
         return [[factor]]
     signs = [found.start() for found in re.finditer("[:*]", text)]
-    for place in reversed(signs):
-        first = _factor(text[:place], columns)
-        if first and (rest := _read(text[place + 1 :], columns)):
-            if text[place] == "*":
+    for index in reversed(signs):
+        first = _factor(text[:index], columns)
+        if first and (rest := _read(text[index + 1 :], columns)):
+            if text[index] == "*":
                 return [[first], *rest]
             return [[first, *rest[0]], *rest[1:]]
     return None
 
 
 def _factor(text: str, columns: Sequence[str]) -> Factor | None:
-    if (place := match(text, columns)) is not None:
-        return columns[place], 1
+    if (index := match(text, columns)) is not None:
+        return columns[index], 1
     power = re.fullmatch(r"(.+)\^\s*([1-9])\s*", text, re.DOTALL)
-    if power and (place := match(power[1], columns)) is not None:
-        return columns[place], int(power[2])
+    if power and (index := match(power[1], columns)) is not None:
+        return columns[index], int(power[2])
     return None

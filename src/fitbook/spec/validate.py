@@ -159,27 +159,33 @@ def _record(record: type[Record], table: Any, key: Key, problems: list[Problem])
     except ValidationError as error:
         for detail in error.errors():
             # pydantic adds the name of a union's member to the key; the user wrote no such thing.
-            place = tuple(part for part in detail["loc"] if "[" not in str(part)[1:] or key == ())
-            problems.append(Problem((*key, *place), _explain(record, detail)))
+            location = tuple(
+                part for part in detail["loc"] if "[" not in str(part)[1:] or key == ()
+            )
+            problems.append(Problem((*key, *location), _explain(record, detail)))
         return None
 
 
 def _explain(record: type[Settings], detail: ErrorDetails) -> str:
-    kind, place, value = detail["type"], detail["loc"], detail["input"]
+    kind, location, value = detail["type"], detail["loc"], detail["input"]
     if kind == "extra_forbidden":
-        return _unknown_key(record, place, value)
+        return _unknown_key(record, location, value)
     if kind == "missing":
-        return f"is missing. Add a line: {place[-1]} = ..."
+        return f"is missing. Add a line: {location[-1]} = ..."
     if kind == "literal_error":
         choices = re.findall(r"'(.*?)'", detail["ctx"]["expected"])
         return f"cannot be {_shown(value)}. {suggest(str(value), choices)}"
     if kind == "string_pattern_mismatch":
-        form = 'a colour such as "#1f4e79"' if place[-1] == "accent" else "letters, digits and -"
+        form = 'a colour such as "#1f4e79"' if location[-1] == "accent" else "letters, digits and -"
         return f"should be {form}, not {_shown(value)}."
     if kind in ("too_short", "too_long"):
         bound = detail["ctx"].get("min_length") or detail["ctx"]["max_length"]
         return f"should list at {'least' if kind == 'too_short' else 'most'} {bound}."
-    if kind == "model_type" and place[0] == "columns" and (home := _misplaced(str(place[-1]))):
+    if (
+        kind == "model_type"
+        and location[0] == "columns"
+        and (home := _misplaced(str(location[-1])))
+    ):
         return home
     wanted = re.sub(r"^(Input|String|Value error,) ", "", detail["msg"])
     wanted = f"should be {EXPECTED[kind]}" if kind in EXPECTED else wanted
@@ -191,14 +197,14 @@ def _explain(record: type[Settings], detail: ErrorDetails) -> str:
     return f"{wanted}, not {_shown(value)}.{mend}"
 
 
-def _unknown_key(record: type[Settings], place: Key, value: Any) -> str:
-    for part in place[:-1]:
+def _unknown_key(record: type[Settings], location: Key, value: Any) -> str:
+    for part in location[:-1]:
         if field := record.model_fields.get(str(part)):
             inner = (field.annotation, *get_args(field.annotation))
             record = next(t for t in inner if isinstance(t, type) and issubclass(t, Settings))
-    name = str(place[-1])
+    name = str(location[-1])
     if record is Column and isinstance(value, dict):
-        whole = toml_value(f"{place[-2]}.{name}")
+        whole = toml_value(f"{location[-2]}.{name}")
         return f"reads as a table inside a table. A name with a dot needs quotes: {whole} = ..."
     owner = getattr(record, "kind", None) or getattr(record, "show", None)
     known = f"is not a setting{f' of {quoted(owner)}' if owner else ''}."
