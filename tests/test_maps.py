@@ -1,5 +1,6 @@
 """The maps: where their plane runs, what they draw on it, and what they say of it."""
 
+import html
 import json
 
 import altair as alt
@@ -14,6 +15,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 import fitbook
 from fitbook.charts.packing import vega_lite
 from fitbook.explain.gap import dividing_band
+from fitbook.fitting.fitted import Fitted
 
 NUMBERS = ["height", "moisture", "noise"]
 LAST_60 = {"test_last": 60, "folds": 0}
@@ -25,7 +27,7 @@ def figure(report, show, **view):
 
 def points_of(chart):
     datasets = json.loads(vega_lite(chart))["datasets"].values()
-    return pd.DataFrame([row for rows in datasets for row in rows if "truth" in row])
+    return pd.DataFrame([row for rows in datasets for row in rows if row.get("truth")])
 
 
 def x_scale(chart):
@@ -196,6 +198,45 @@ def test_of_many_models_the_leaders_are_shown():
     brier = {n: many.results["models"][f"t{n}"]["test"]["brier"] for n in range(1, 9)}
     assert f"t{min(brier, key=brier.get)}" in set(drawn.data.model)
     assert "The 6 leading models are shown" in drawn.caption
+
+
+def drawn_marks(item, kind):
+    """The items of each mark of this kind in a scenegraph, outside its axes and legends."""
+    if item.get("role") == "mark" and item["marktype"] == kind:
+        return [item["items"]]
+    return [mark for child in item.get("items", []) for mark in drawn_marks(child, kind)]
+
+
+def test_each_panel_has_only_its_own_border_picture_and_points():
+    stumps = {name: {"kind": "tree", "max_depth": 1} for name in ("a", "b", "c")}
+    chart = fit(plants(), stumps, split=LAST_60).chart("probability", axes=["height", "noise"])
+    scene = vl_convert.vegalite_to_scenegraph(vega_lite(chart))["scenegraph"]
+    assert list(map(len, drawn_marks(scene, "line"))) == [2, 2, 2]
+    assert list(map(len, drawn_marks(scene, "image"))) == [1, 1, 1]
+    assert list(map(len, drawn_marks(scene, "symbol"))).count(60) == 3
+
+
+@pytest.mark.parametrize("view", [{}, {"axes": ["height", "noise"], "limits": {"noise": [0, 1]}}])
+def test_both_maps_share_their_predictions(view, monkeypatch):
+    both = fit(plants(), ["logistic", "tree"])
+    both.chart("boundary", **view)
+    monkeypatch.delattr(Fitted, "scores")
+    assert both.table("probability", **view).model.nunique() == 2
+
+
+def test_maps_of_different_models_can_be_put_together():
+    three = fit(plants(), ["logistic", "lda", "tree"])
+    one, other = (three.chart("boundary", models=["lda", name]) for name in ("logistic", "tree"))
+    svg = vl_convert.vegalite_to_svg((one & other).to_dict(validate=True))
+    assert "Logistic regression" in svg
+    assert "Decision tree" in svg
+
+
+@pytest.mark.parametrize("label", ["height\\", "C:\\users\\x", 'a \\" b'])
+def test_a_label_with_a_backslash_does_not_break_the_tooltip(label):
+    chart = fit(plants(), columns={"height": {"label": label}}).chart("scatter")
+    svg = vl_convert.vegalite_to_svg(vega_lite(chart))
+    assert label in html.unescape(svg).replace("\u2060", "")
 
 
 @pytest.mark.parametrize("axes", [["height", "moisture"], ["height", "soil"]])

@@ -141,7 +141,7 @@ def test_many_large_heatmaps_leave_the_contenders_in_the_main_figure():
     assert not main.is_detail
     assert [each.is_detail for each in others] == [True]
     assert "LDA" in texts(drawn(main.chart))
-    assert len(main.chart.concat) + len(others[0].chart.concat) == 5
+    assert main.chart.data.model.nunique() + others[0].chart.data.model.nunique() == 5
     assert set(report.table("confusion").model) == set(models)
 
 

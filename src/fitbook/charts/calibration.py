@@ -42,7 +42,9 @@ def calibration_chart(
     bars = (
         alt.Chart(barred)
         .mark_rule(color=look.colour_of(with_intervals), opacity=0.25, strokeWidth=4)
-        .encode(x, y="low:Q", y2="high:Q")
+        .encode(x, alt.Y("low:Q"), alt.Y2("high:Q"))
     )
-    curves = overlay(bins, look, x, y, tooltip, name="calibration", legend=legend, dots=True)
-    return alt.layer(guide([low, high], [low, high], x, y), bars, curves).add_params(text)
+    return overlay(
+        bins, look, x, y, tooltip, name="calibration", legend=legend, dots=True,
+        under=[guide([low, high], [low, high], x, y), bars], params=[text.param],
+    )  # fmt: skip

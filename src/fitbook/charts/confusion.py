@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
+from fitbook.charts.facets import Heading, faceted
 from fitbook.charts.look import Look
 from fitbook.charts.row_axis import CENTRED, LINE, LINES, label_height, label_width
 from fitbook.charts.text import wrapped
@@ -77,10 +79,12 @@ def layout_of(classes: Sequence[str], panels: int, largest_count: int) -> Layout
 
 def confusion_chart(
     cells: pd.DataFrame, look: Look, layout: Layout, subtitles: Mapping[str, list[str]]
-) -> alt.ConcatChart:
+) -> alt.FacetChart:
     """`cells` has model, truth, predicted, rows and share. `subtitles` gives the models to draw."""
     labels = dict(zip(look.classes, layout.labels, strict=True))
+    cells = cells[cells.model.isin(list(subtitles))]
     cells = cells.assign(
+        panel=cells.model.map(list(subtitles).index),
         truth_label=cells.truth.map(labels),
         predicted_label=cells.predicted.map(labels),
         share_text=[percent(share, 0) for share in cells.share],
@@ -88,24 +92,31 @@ def confusion_chart(
     )
     if len(labels) > MOST_CLASSES_WITH_ZEROS:
         cells = cells[cells.rows > 0]
-    panels = []
-    for model, subtitle in subtitles.items():
-        colour = look.colour_of(model)
-        name = wrapped(model, max(layout.width // 7, 19))
-        heading = alt.Title(name, subtitle=subtitle, color=colour)
-        panels.append(
-            _heatmap(cells[cells.model == model], colour, layout).properties(title=heading)
-        )
-    own_shades = alt.Resolve(scale=alt.ScaleResolveMap(fill="independent"))
-    return alt.ConcatChart(
-        concat=panels, columns=layout.columns, spacing=SPACING, resolve=own_shades
+    colours = [look.colour_of(model) for model in cells.model]
+    shades = np.array(list(map(tint, colours, PALEST + (1 - PALEST) * cells.share)))
+    brightness = np.array(list(map(tint, colours, cells.share))) @ [0.299, 0.587, 0.114]
+    cells = cells.assign(
+        shade=list(map(hex_code, shades)), ink=np.where(brightness < 125, WHITE, INK)
+    )
+    letters = max(layout.width // 7, 19)
+    headings = [
+        Heading(text=wrapped(model, letters), subtitle=subtitle, color=look.colour_of(model))
+        for model, subtitle in subtitles.items()
+    ]
+    return faceted(
+        cells,
+        _heatmap(layout, cells.rows.max()),
+        headings,
+        width=layout.width,
+        height=layout.height,
+        columns=layout.columns,
+        spacing=SPACING,
     )
 
 
-def _heatmap(cells: pd.DataFrame, colour: str, layout: Layout) -> alt.LayerChart:
-    brightness = tint(colour, cells.share.to_numpy()) @ [0.299, 0.587, 0.114]
+def _heatmap(layout: Layout, largest_count: int) -> list[Any]:
     classes = alt.Scale(domain=layout.labels)
-    base = alt.Chart(cells.assign(is_dark=brightness < 125)).encode(
+    base = alt.Chart().encode(
         alt.X("predicted_label:N", scale=classes, axis=_predicted_axis(layout)),
         alt.Y("truth_label:N", scale=classes, axis=_truth_axis(layout)),
         tooltip=[
@@ -116,24 +127,17 @@ def _heatmap(cells: pd.DataFrame, colour: str, layout: Layout) -> alt.LayerChart
             alt.Tooltip("share_text:N", title="Share of the true class"),
         ],
     )
-    shades = alt.Scale(
-        domain=[0, 1], range=[hex_code(tint(colour, PALEST)), colour], interpolate="rgb"
-    )
-    layers = [
-        base.mark_rect(stroke=WHITE, strokeWidth=1.5).encode(
-            alt.Fill("share:Q", scale=shades, legend=None)
-        )
-    ]
-    text = base.encode(color=alt.condition(alt.datum.is_dark, alt.value(WHITE), alt.value(INK)))
+    layers = [base.mark_rect(stroke=WHITE, strokeWidth=1.5).encode(alt.Fill("shade:N", scale=None))]
+    text = base.encode(alt.Color("ink:N", scale=None))
     counts = text.encode(alt.Text("rows:Q", format=","))
     if layout.has_shares:
-        size = 16 if layout.cell_width >= 10 * len(f"{cells.rows.max():,}") + 14 else 12
+        size = 16 if layout.cell_width >= 10 * len(f"{largest_count:,}") + 14 else 12
         shares = text.transform_filter(alt.datum.share_text != percent(float("nan")))
         layers.append(counts.mark_text(fontSize=size, fontWeight=600, dy=-6))
-        layers.append(shares.mark_text(dy=9).encode(text="share_text:N"))
+        layers.append(shares.mark_text(dy=9).encode(alt.Text("share_text:N")))
     elif layout.has_counts:
         layers.append(counts.transform_filter(alt.datum.rows > 0).mark_text())
-    return alt.LayerChart(layer=layers, width=layout.width, height=layout.height)
+    return layers
 
 
 def _truth_axis(layout: Layout) -> alt.Axis:

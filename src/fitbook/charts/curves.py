@@ -42,8 +42,14 @@ def overlay(
     dots: bool = False,
     steps: bool = False,
     width: int = PLOT_WIDTH,
+    under: Sequence[Plot] = (),
+    over: Sequence[Plot] = (),
+    **properties: Any,
 ) -> Plot:
-    """A curve for each model, in its colour and dash. The recommended model's is heavier."""
+    """A curve for each model, in its colour and dash. The recommended model's is heavier.
+
+    It takes the other layers and properties, as Altair copies all of a chart to add anything to it.
+    """
     models = list(table.model.unique())
     widths = [3 if each == look.recommended else 1.5 for each in models]
     colour = look.model_colour(models).legend(legend)
@@ -58,10 +64,11 @@ def overlay(
     tooltip = [MODEL_TIP, *tooltip]
     if dots:
         table, shape = with_symbols(table, look)
-        chart = joined_dots(table, x, y, colour, strokes, [shape], tooltip, name=name)
+        layers = _dot_layers(table, x, y, colour, strokes, [shape], tooltip, name=name)
     else:
-        chart = lines(table, x, y, colour, strokes, tooltip, name=name, steps=steps, width=width)
-    return chart.properties(width=width, height=min(width, PLOT_HEIGHT))
+        layers = _line_layers(table, x, y, colour, strokes, tooltip, name, width, ["model"], steps)
+    height = min(width, PLOT_HEIGHT)
+    return alt.layer(*under, *layers, *over, width=width, height=height, **properties)
 
 
 def with_symbols(table: pd.DataFrame, look: Look) -> tuple[pd.DataFrame, alt.Shape]:
@@ -119,6 +126,20 @@ def joined_dots(
     name: str,
 ) -> Plot:
     """Curves of a few points, in the table's order. `strokes` and `shapes` are more channels."""
+    return alt.layer(*_dot_layers(table, x, y, colour, strokes, shapes, tooltip, name=name))
+
+
+def _dot_layers(
+    table: pd.DataFrame,
+    x: alt.X,
+    y: alt.Y,
+    colour: alt.Color,
+    strokes: Sequence[Any],
+    shapes: Sequence[Any],
+    tooltip: Sequence[alt.Tooltip],
+    *,
+    name: str,
+) -> list[Plot]:
     nearest = nearest_point(name)
     base = alt.Chart(table).encode(x, y, colour)
     dots = base.mark_point(filled=True, opacity=1).encode(
@@ -126,7 +147,7 @@ def joined_dots(
         size=alt.condition(nearest, alt.value(130), alt.value(40)),
         tooltip=list(tooltip),
     )
-    return alt.layer(base.mark_line(order=False).encode(*strokes), dots.add_params(nearest))
+    return [base.mark_line(order=False).encode(*strokes), dots.add_params(nearest)]
 
 
 def lines(
@@ -148,6 +169,21 @@ def lines(
     Without them, the middle of a long straight stretch would answer with another curve's point.
     With `steps`, each height holds from the point before, or from 0.
     """
+    return alt.layer(*_line_layers(table, x, y, colour, strokes, tooltip, name, width, by, steps))
+
+
+def _line_layers(
+    table: pd.DataFrame,
+    x: alt.X,
+    y: alt.Y,
+    colour: alt.Color,
+    strokes: Sequence[Any],
+    tooltip: Sequence[alt.Tooltip],
+    name: str,
+    width: int,
+    by: Sequence[str],
+    steps: bool,
+) -> list[Plot]:
     fields = _fields(x, y)
     table = table.dropna(subset=fields)
     extent = (table[fields].max() - table[fields].min()).replace(0, 1).to_numpy(dtype=float)
@@ -164,21 +200,20 @@ def lines(
         paths.append(path.assign(**dict(zip(fields, points[kept].T, strict=True))))
         spots = np.linspace(0, along[-1], max(width // (2 * max(len(curves), 4)), 12))
         closest = np.interp(spots, along, np.arange(len(along))).round().astype(int)
-        anchors.append(
-            curve.iloc[rows[closest]].assign(
-                anchor_x=np.interp(spots, along, points[:, 0]),
-                anchor_y=np.interp(spots, along, points[:, 1]),
-            )
+        anchor_x, anchor_y = (
+            np.interp(spots, along, each).round(4 - int(np.log10(span)))
+            for each, span in zip(points.T, extent, strict=True)
         )
+        anchors.append(curve.iloc[rows[closest]].assign(anchor_x=anchor_x, anchor_y=anchor_y))
     nearest = nearest_point(name)
     drawn = alt.Chart(pd.concat(paths or [table])).mark_line(order=False, strokeJoin="round")
     base = alt.Chart(pd.concat(anchors or [table]))
     dot = base.mark_point(filled=True, size=70, opacity=1).transform_filter(nearest)
     unseen = base.mark_point(opacity=0).encode(
-        x="anchor_x:Q", y="anchor_y:Q", tooltip=list(tooltip)
+        alt.X("anchor_x:Q"), alt.Y("anchor_y:Q"), tooltip=list(tooltip)
     )
     drawn = drawn.encode(x, y, colour, *strokes)
-    return alt.layer(drawn, dot.encode(x, y, colour), unseen.add_params(nearest))
+    return [drawn, dot.encode(x, y, colour), unseen.add_params(nearest)]
 
 
 def _fields(*channels: Any) -> list[str]:

@@ -16,7 +16,9 @@ import pandas as pd
 
 from fitbook.arrays import Array
 from fitbook.charts import raster, text
+from fitbook.charts.facets import Heading, faceted
 from fitbook.charts.look import Look
+from fitbook.charts.row_axis import LINE
 from fitbook.charts.theme import GREY, INK, PAGE_WIDTH, SHAPES, WHITE, hex_code, tint
 from fitbook.explain.axes import Axis
 
@@ -24,13 +26,29 @@ SPACING = 12
 LETTER = 6  # About how wide one is, in pixels.
 LEVEL_LETTERS = 16  # In a line of a level's name.
 MOST_CORNERS = 4000
-CENTRED = alt.ExprRef("-7 * (length(split(datum.label, '\\n')) - 1)")  # A label of several lines.
+# Vega-Lite ignores the facet for a layer that flattens, so the whole table is flattened first.
+A_ROW_FOR_EACH_CORNER = [
+    alt.CalculateTransform(calculate="datum.borders || [null]", **{"as": "corner"}),
+    alt.FlattenTransform(flatten=["corner"]),
+]
+X, Y = alt.X("x:Q"), alt.Y("y:Q")
 ARROWHEAD = "M1.5,-0.9L2.5,0L1.5,0.9"  # It lies beside the point that it is drawn at.
 
 
 @dataclass(frozen=True)
+class Panel:
+    model: str
+    title: str
+    colour: str  # The title's.
+    facts: list[str]  # For under the title.
+    picture: str  # A URL.
+    borders: Sequence[Array]
+    points: pd.DataFrame | None
+
+
+@dataclass(frozen=True)
 class Canvas:
-    """What the panels of one figure share. Its methods give their layers."""
+    """What the panels of one figure share."""
 
     x: Axis
     y: Axis
@@ -52,88 +70,125 @@ class Canvas:
     def height(self) -> int:
         tallest = {1: 320, 2: 230}.get(self.columns, 190) if self.rows == 1 else 150
         lines = max((n.count("\n") + 1 for n in _level_names(self.y, LEVEL_LETTERS)), default=0)
-        return max(min(self.width, tallest), 14 * lines * len(self.y.levels))
+        return max(min(self.width, tallest), LINE * lines * len(self.y.levels))
 
-    def subtitles(self, facts: list[list[str]]) -> list[list[str]]:
-        """Each panel's facts on one line if all of them fit, and otherwise on a line each."""
-        joined = [" · ".join(each) for each in facts]
-        if max(map(len, joined)) > self.width // 5 + 2:
-            return facts
-        return [[line] for line in joined]
+    def scatter(self, points: pd.DataFrame, outline: Array | None) -> alt.LayerChart:
+        """The points, over the shading of what is inside `outline`."""
+        layers = self._points(points, len(points), None)
+        if outline is not None:
+            corners = pd.DataFrame(self._rounded(outline), columns=["x", "y"])
+            shading = alt.Chart(corners).mark_line(
+                interpolate="linear-closed", order=False, clip=True,
+                fill=GREY, fillOpacity=0.2, strokeWidth=0,
+            )  # fmt: skip
+            layers.insert(0, shading.encode(X, Y))
+        table = self._placed(points, len(points))
+        return alt.LayerChart(table, self._with_axes(layers), **self._frame())
 
-    def heading(self, name: str, lines: Sequence[str], colour: str = INK) -> alt.Title:
-        letters = self.width // LETTER + 2
-        below = [part for line in lines for part in text.wrapped(line, self.width // 5 + 2)]
-        return alt.Title(text.wrapped(name, letters), subtitle=below, color=colour)
+    def maps(
+        self, panels: Sequence[Panel], fill: alt.Color | None = None, keys: Sequence[alt.Chart] = ()
+    ) -> alt.LayerChart | alt.FacetChart:
+        """`fill` colours points in place of their class, and `keys` add legends.
 
-    def panel(self, layers: Sequence[Any], title: Any = alt.Undefined) -> alt.LayerChart:
-        """A category's names come from a band scale, laid over the scale that points spread on."""
-        # Only one layer describes the scales and axes, as Altair is slow to copy them.
-        x = alt.X("x:Q", scale=_scale(self.x), axis=_axis(self.x, self._x_title(), self.width / 50))
-        y = alt.Y(
-            "y:Q", scale=_scale(self.y), axis=_axis(self.y, self._y_title(), self.height / 40)
-        )
-        layers = [layers[0].encode(x, y), *layers[1:]]
-        frame: dict[str, Any] = {"width": self.width, "height": self.height, "title": title}
-        if self.x.levels:
-            layers = [alt.layer(*layers), self._x_bands()]
-            frame["resolve"] = {"scale": {"x": "independent"}}
-        if self.y.levels:
-            inner = alt.layer(*layers, resolve=frame.get("resolve", alt.Undefined))
-            layers = [inner, self._y_bands()]
-            frame["resolve"] = {"scale": {"y": "independent"}}
-        return alt.LayerChart(layer=layers, **frame)
-
-    def figure(self, panels: Sequence[alt.LayerChart]) -> Any:
+        The chart's table has a row for each point, and one for each panel's picture and borders.
+        """
+        table, layers = self._backdrops(panels), [self._pictures(), _borders()]
+        drawn = {n: each.points for n, each in enumerate(panels) if each.points is not None}
+        if drawn:
+            points = pd.concat(drawn, names=["panel", None]).reset_index(level=0)
+            crowd = len(points) // len(panels)
+            table = pd.concat([table, self._placed(points, crowd)], ignore_index=True)
+            layers += self._points(points, crowd, fill)
+        else:
+            layers.append(key(self.look.class_colour("predicted") if fill is None else fill))
+        layers, headings = self._with_axes([*layers, *keys]), self._headings(panels)
+        frame = self._frame() | {"transform": A_ROW_FOR_EACH_CORNER}
         if len(panels) == 1:
-            return panels[0]
-        return alt.concat(*panels, columns=self.columns, spacing=SPACING)
+            return alt.LayerChart(table, layers, title=alt.Title(**headings[0]), **frame)
+        return faceted(table, layers, headings, columns=self.columns, spacing=SPACING, **frame)
 
-    def picture(self, url: str, model: str) -> Any:
-        (left, right), (bottom, top) = self.x.domain, self.y.domain
-        corners = {"x": left, "x2": right, "y": bottom, "y2": top, "url": url, "model": model}
-        image = alt.Chart(pd.DataFrame([corners])).mark_image(aspect=False)
-        return image.encode(*self._position(), alt.X2("x2"), alt.Y2("y2"), alt.Url("url:N"))
+    def _with_axes(self, layers: Sequence[alt.Chart]) -> list[Any]:
+        """The first layer describes the scales and axes for all."""
+        x = alt.X("x:Q", scale=_scale(self.x), axis=self._x_axis())
+        y = alt.Y("y:Q", scale=_scale(self.y), axis=self._y_axis())
+        return [layers[0].encode(x, y), *layers[1:]]
 
-    def borders(self, lines: Sequence[Array], model: str) -> list[alt.Chart]:
-        """The longest lines first: the specks of a very ragged map go without an outline."""
-        if not lines:
-            return []
-        lines = sorted(lines, key=len, reverse=True)
-        table = self._path(np.vstack(lines)).assign(model=model)
-        table["line"] = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-        chart = alt.Chart(table[:MOST_CORNERS]).mark_line(
-            color=INK, strokeWidth=1.3 if len(table) < 600 else 0.7, strokeJoin="round"
+    def _frame(self) -> dict[str, Any]:
+        params = [self._levels().param] if self.x.levels or self.y.levels else []
+        return {"width": self.width, "height": self.height, "params": params}
+
+    def _headings(self, panels: Sequence[Panel]) -> list[Heading]:
+        """Each panel's facts are on one line if all of them fit, and otherwise on a line each."""
+        letters, facts = self.width // 5 + 2, [each.facts for each in panels]
+        if all(len(" · ".join(each)) <= letters for each in facts):
+            facts = [[" · ".join(each)] for each in facts]
+        return [
+            {
+                "text": text.wrapped(panel.title, self.width // LETTER + 2),
+                "subtitle": [part for line in lines for part in text.wrapped(line, letters)],
+                "color": panel.colour,
+            }
+            for panel, lines in zip(panels, facts, strict=True)
+        ]
+
+    def _backdrops(self, panels: Sequence[Panel]) -> pd.DataFrame:
+        """Once `borders` is flattened, the row that has no corner draws the picture."""
+        return pd.DataFrame(
+            {
+                "panel": range(len(panels)),
+                "model": [each.model for each in panels],
+                "x": self.x.domain[0],
+                "y": self.y.domain[0],
+                "url": [each.picture for each in panels],
+                "borders": [[None, *self._corners(each.borders)] for each in panels],
+            }
         )
-        return [chart.encode(*self._position(), alt.Detail("line:N"), alt.Order("step:Q"))]
 
-    def shading(self, outline: Array) -> Any:
-        shape = alt.Chart(self._path(outline)).mark_line(
-            interpolate="linear-closed", fill=GREY, fillOpacity=0.2, strokeWidth=0, clip=True
+    def _corners(self, lines: Sequence[Array]) -> list[list[float]]:
+        """Each corner's x, y and line. The specks of a very ragged map go without an outline."""
+        longest_first = enumerate(sorted(lines, key=len, reverse=True))
+        corners = [[x, y, n] for n, line in longest_first for x, y in self._rounded(line).tolist()]
+        return corners[:MOST_CORNERS]
+
+    def _pictures(self) -> Any:
+        far_corner = alt.X2Datum(self.x.domain[1]), alt.Y2Datum(self.y.domain[1])
+        image = alt.Chart().mark_image(aspect=False)
+        image = image.transform_filter("datum.url && !datum.corner")
+        return image.encode(*far_corner, alt.Url("url:N"))
+
+    def _point_size(self, crowd: int) -> float:
+        return float(np.clip(0.09 * self.width * self.height / max(crowd, 30), 18, 60))
+
+    def _placed(self, points: pd.DataFrame, crowd: int) -> pd.DataFrame:
+        """At one size, pointed shapes would look much smaller than circles and squares."""
+        shapes, size = (
+            dict(zip(self.look.classes, itertools.cycle(SHAPES))),
+            self._point_size(crowd),
         )
-        return shape.encode(*self._position(), alt.Order("step:Q"))
-
-    def points(self, points: pd.DataFrame, fill: alt.Color | None = None) -> list[alt.Chart]:
-        """Rows in their true class's shape, and its colour unless `fill` gives another."""
-        size = float(np.clip(0.09 * self.width * self.height / max(len(points), 30), 18, 60))
-        points = points.assign(x=_rounded(self.x, points.x), y=_rounded(self.y, points.y))
-        # At one size, pointed shapes look much smaller than circles and squares.
-        shapes = dict(zip(self.look.classes, itertools.cycle(SHAPES)))
         is_blunt = points.truth.map(shapes).isin(["circle", "square"])
-        points["size"] = np.where(is_blunt, round(0.85 * size), round(1.3 * size))
-        base = alt.Chart(points).encode(*self._position(), tooltip=self._tooltip(points))
+        x, y = self._rounded(points[["x", "y"]].to_numpy()).T
+        return points.assign(x=x, y=y, size=np.where(is_blunt, 0.85 * size, 1.3 * size).round())
+
+    def _points(self, points: pd.DataFrame, crowd: int, fill: alt.Color | None) -> list[Any]:
+        """Rows in their true class's shape, and its colour unless `fill` gives another."""
+        size = self._point_size(crowd)
+        shared: dict[str, Any] = {"x": X, "y": Y, "tooltip": self._tooltip(points)}
         edge = WHITE if fill is None else INK
-        dots = base.mark_point(filled=True, opacity=1, stroke=edge, strokeWidth=0.5)
-        colour = self.look.class_colour("truth") if fill is None else fill
+        dots = alt.Chart().mark_point(filled=True, opacity=1, stroke=edge, strokeWidth=0.5)
         layers = [
-            dots.encode(colour, self.look.class_shape("truth"), alt.Size("size:Q", scale=None))
+            dots.transform_filter("isValid(datum.truth)").encode(
+                self.look.class_colour("truth") if fill is None else fill,
+                self.look.class_shape("truth"),
+                alt.Size("size:Q", scale=None),
+                **shared,
+            )
         ]
         if points.beyond.notna().any():
-            arrows = base.mark_point(shape=ARROWHEAD, size=size, stroke=INK, strokeWidth=1)
-            arrows = arrows.encode(alt.Angle("beyond:Q", scale=None))
-            layers.insert(0, arrows.transform_filter("isValid(datum.beyond)"))
+            arrows = alt.Chart().mark_point(shape=ARROWHEAD, size=size, stroke=INK, strokeWidth=1)
+            arrows = arrows.transform_filter("isValid(datum.beyond)")
+            layers.insert(0, arrows.encode(alt.Angle("beyond:Q", scale=None), **shared))
         if "predicted" in points and fill is None:  # Rings would hide the shades of `fill`.
-            rings = base.mark_point(
+            rings = alt.Chart().mark_point(
                 size=2.2 * size + 16,
                 stroke=INK,
                 strokeWidth=0.8,
@@ -141,44 +196,55 @@ class Canvas:
                 fillOpacity=0,
                 opacity=0.9,
             )
+            rings = rings.transform_filter("datum.predicted !== datum.truth")
             if sum(len(name) + 7 for name in (self.look.target, *self.look.classes)) < 90:
-                key = alt.Stroke("ring:N", title=None).scale(domain=["mistake"], range=[INK])
-                rings = rings.encode(key).transform_calculate(ring="'mistake'")
-            layers.append(rings.transform_filter("datum.predicted !== datum.truth"))
+                rings = rings.transform_calculate(ring="'mistake'")
+                stroke = alt.Stroke("ring:N", title=None).scale(domain=["mistake"], range=[INK])
+                shared["stroke"] = stroke
+            layers.append(rings.encode(**shared))
         return layers
 
-    def class_key(self) -> Any:
-        """The legend of the regions' colours, for a panel that has no points to give one."""
-        nothing = alt.Chart(pd.DataFrame({"predicted": []})).mark_square(opacity=1)
-        return nothing.encode(self.look.class_colour("predicted"))
+    def _levels(self) -> alt.Parameter:
+        """The names of a category's levels, which lie at 0, 1, 2 and so on."""
+        return text.parameter({"x": self._x_levels()[0], "y": _level_names(self.y, LEVEL_LETTERS)})
 
-    def _position(self) -> tuple[alt.X, alt.Y]:
-        return (
-            alt.X("x:Q", axis=None if self.x.levels else alt.Undefined),
-            alt.Y("y:Q", axis=None if self.y.levels else alt.Undefined),
+    def _x_levels(self) -> tuple[list[str], int]:
+        """Their names, and the angle at which those fit."""
+        letters = self.width // max(len(self.x.levels), 1) // LETTER
+        if letters < min(max(map(len, self.x.levels), default=0), 8):
+            return _level_names(self.x, 2 * LEVEL_LETTERS), -90
+        return _level_names(self.x, letters), 0
+
+    def _x_axis(self) -> alt.Axis:
+        title = text.wrapped(_title(self.x), self.width // LETTER + 2)
+        if self.x.levels:
+            return self._level_axis("x", self.x, title=title, labelAngle=self._x_levels()[1])
+        return _number_axis(self.x, title, self.width / 50)
+
+    def _y_axis(self) -> alt.Axis:
+        title = text.wrapped(_title(self.y), self.height // LETTER + 2)
+        if self.y.levels:
+            lines = f"length(split({self._levels().name}.y[datum.value], '\\n'))"
+            centred = alt.ExprRef(f"-7 * ({lines} - 1)")
+            return self._level_axis("y", self.y, title=title, titlePadding=3, labelOffset=centred)
+        return _number_axis(self.y, title, self.height / 40)
+
+    def _level_axis(self, channel: str, axis: Axis, **settings: Any) -> alt.Axis:
+        return alt.Axis(
+            values=list(range(len(axis.levels))),
+            labelExpr=f"{self._levels().name}.{channel}[datum.value]",
+            labelPadding=6,
+            labelOverlap=False,
+            labelFlush=False,
+            grid=False,
+            ticks=False,
+            domain=False,
+            **settings,
         )
 
-    def _x_bands(self) -> Any:
-        letters = self.width // len(self.x.levels) // LETTER
-        is_narrow = letters < min(max(map(len, self.x.levels)), 8)
-        names = _level_names(self.x, 2 * LEVEL_LETTERS if is_narrow else letters)
-        axis = alt.Axis(title=self._x_title(), orient="bottom", labelAngle=-90 if is_narrow else 0)
-        return _bands(names).encode(alt.X("level:N", sort=names, axis=axis))
-
-    def _y_bands(self) -> Any:
-        names = _level_names(self.y, LEVEL_LETTERS)
-        axis = alt.Axis(title=self._y_title(), orient="left", titlePadding=3, labelOffset=CENTRED)
-        return _bands(names).encode(alt.Y("level:N", sort=names[::-1], axis=axis))
-
-    def _x_title(self) -> list[str]:
-        return text.wrapped(_title(self.x), self.width // LETTER + 2)
-
-    def _y_title(self) -> list[str]:
-        return text.wrapped(_title(self.y), self.height // LETTER + 2)
-
-    def _path(self, corners: Array) -> pd.DataFrame:
-        x, y = _rounded(self.x, corners[:, 0]), _rounded(self.y, corners[:, 1])
-        return pd.DataFrame({"x": x, "y": y, "step": np.arange(len(corners))})
+    def _rounded(self, corners: Array) -> Array:
+        x, y = corners.T
+        return np.column_stack([x.round(_digits(self.x)), y.round(_digits(self.y))])
 
     def _tooltip(self, points: pd.DataFrame) -> list[alt.Tooltip]:
         titles = {
@@ -212,9 +278,10 @@ def probability_fill(look: Look, positive: int, middle: float) -> alt.Color:
     return alt.Color("probability:Q", scale=scale, legend=legend)
 
 
-def ramp_key(colour: alt.Color | alt.Fill) -> Any:
-    """The legend of a picture's shades, where no point has them."""
-    return alt.Chart(pd.DataFrame({"probability": []})).mark_square(opacity=1).encode(colour)
+def key(colour: alt.Color | alt.Fill) -> Any:
+    """The legend of a picture's colours, where no point has them."""
+    nothing = pd.DataFrame({"probability": [], "predicted": []})
+    return alt.Chart(nothing).mark_square(opacity=1).encode(colour)
 
 
 def strength_fill(look: Look) -> alt.Fill:
@@ -224,6 +291,17 @@ def strength_fill(look: Look) -> alt.Fill:
     scale = alt.Scale(domain=ends, range=colours, interpolate="rgb")
     legend = _ramp("Probability of the likeliest class", ends, "bottom")
     return alt.Fill("probability:Q", scale=scale, legend=legend)
+
+
+def _borders() -> Any:
+    width = alt.ExprRef("length(datum.borders) < 600 ? 1.3 : 0.7")
+    return (
+        alt.Chart()
+        .mark_line(color=INK, strokeWidth=width, strokeJoin="round", order=False)
+        .transform_filter("datum.corner")
+        .transform_calculate(x="datum.corner[0]", y="datum.corner[1]", line="datum.corner[2]")
+        .encode(X, Y, alt.Detail("line:N"))
+    )
 
 
 def _ramp(title: str, values: list[float], orient: Any) -> alt.Legend:
@@ -247,9 +325,7 @@ def _scale(axis: Axis) -> alt.Scale:
     return alt.Scale(domain=list(axis.domain), nice=False, zero=False)
 
 
-def _axis(axis: Axis, title: list[str], ticks: float) -> alt.Axis | None:
-    if axis.levels:
-        return None
+def _number_axis(axis: Axis, title: list[str], ticks: float) -> alt.Axis:
     return alt.Axis(
         title=title,
         titlePadding=3,
@@ -285,13 +361,5 @@ def _digits(axis: Axis) -> int:
     return 3 - int(np.floor(np.log10(span / 2)))
 
 
-def _rounded(axis: Axis, coordinates: Any) -> Any:
-    return np.round(coordinates, _digits(axis))
-
-
 def _level_names(axis: Axis, letters: int) -> list[str]:
     return ["\n".join(text.wrapped(level, letters)) for level in axis.levels]
-
-
-def _bands(names: list[str]) -> Any:
-    return alt.Chart(pd.DataFrame({"level": names})).mark_point(size=0)

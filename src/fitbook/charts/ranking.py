@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -62,27 +63,29 @@ def ranking_chart(
     in_use, shape = with_symbols(in_use, look)
     for number, (of_class, ends) in enumerate(guessing.items()):
         own = curves[curves["class"] == of_class].drop(columns="class").round(5)
-        name = f"{plane.name}_{number}"
-        drawn = overlay(
-            own, look, x, y, tooltip, name=name, legend=legend, steps=plane.steps, width=width
-        )
         symbols = (
             alt.Chart(in_use[in_use["class"] == of_class])
-            .mark_point(filled=True, size=110 if is_single else 70, opacity=1, stroke=WHITE)
+            .mark_point(
+                filled=True, size=110 if is_single else 70, opacity=1, stroke=WHITE, strokeWidth=0.8
+            )
             .encode(
                 x,
                 y,
                 look.model_colour(models).legend(legend),
                 shape,
                 tooltip=[MODEL_TIP, *rates],
-                strokeWidth=alt.value(0.8),
             )
         )
-        panels.append(alt.layer(guide([0, 1], ends, x, y), drawn, symbols))
+        frame: dict[str, Any] = (
+            {"params": [text.param]} if is_single else {"title": panel_title(of_class, width)}
+        )
+        panels.append(
+            overlay(
+                own, look, x, y, tooltip,
+                name=f"{plane.name}_{number}", legend=legend, steps=plane.steps, width=width,
+                under=[guide([0, 1], ends, x, y)], over=[symbols], **frame,
+            )
+        )  # fmt: skip
     if is_single:
-        return panels[0].add_params(text)
-    titled = [
-        panel.properties(title=panel_title(of_class, width))
-        for panel, of_class in zip(panels, guessing, strict=True)
-    ]
-    return alt.concat(*titled, columns=columns, spacing=14).add_params(text)
+        return panels[0]
+    return alt.concat(*panels, columns=columns, spacing=14, params=[text.param])

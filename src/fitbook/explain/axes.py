@@ -1,5 +1,6 @@
 """The axes of a map: a feature, a weighted sum of features, or the class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,7 +84,7 @@ def class_axis(data: Dataset) -> Axis:
 
 
 def feature_axis(
-    study: Study, index: int, limits: list[float] | None = None, *, is_log: bool = False
+    study: Study, index: int, limits: Sequence[float] | None = None, *, is_log: bool = False
 ) -> Axis:
     data, feature = study.data, study.data.features[index]
     if feature.levels:

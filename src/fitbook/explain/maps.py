@@ -69,6 +69,7 @@ class Plane:
         )
         return np.stack([across, up, levels][: len(self.axes)], axis=-1)
 
+    @functools.cached_property
     def grid_rows(self) -> tuple[Array, Array]:
         """The distinct rows on the mesh, and which of them each of its points is."""
         mesh = self.mesh()
@@ -100,7 +101,7 @@ def typical_row(study: FittedStudy) -> Array:
 @functools.lru_cache(maxsize=12)  # The boundaries and the probability maps ask for the same.
 def surface(fitted: Fitted, plane: Plane) -> Array:
     """The model's scores, by panel, grid row (bottom first), grid column and class."""
-    values, spread = plane.grid_rows()
+    values, spread = plane.grid_rows
     return np.asarray(fitted.scores(values)[spread])
 
 

@@ -90,12 +90,23 @@ def named_plane(
 ) -> Plane:
     """The plane of the view's own `axes`."""
     data = study.data
-    limits = {data.place(name): ends for name, ends in view.limits.items()}
-    axes = [
-        feature_axis(study, index, limits.get(index), is_log=index in data.places(view.log))
+    limits = {data.place(name): (low, high) for name, (low, high) in view.limits.items()}
+    scales = tuple(
+        (index, limits.get(index), index in data.places(view.log))
         for index in data.places(view.axes or [])
-    ]
-    return PlaneFitter(study, models, hold).plane(axes)
+    )
+    return _plane_on(study, tuple(models), scales, tuple(hold.items()))
+
+
+@functools.lru_cache(maxsize=2)  # The boundaries and the probability maps ask for the same.
+def _plane_on(
+    study: FittedStudy,
+    models: tuple[str, ...],
+    scales: tuple[tuple[int, tuple[float, float] | None, bool], ...],
+    hold: tuple[tuple[str, str], ...],
+) -> Plane:
+    axes = [feature_axis(study, index, ends, is_log=is_log) for index, ends, is_log in scales]
+    return PlaneFitter(study, list(models), dict(hold)).plane(axes)
 
 
 def telling_plane(study: FittedStudy) -> Plane:

@@ -19,11 +19,8 @@ HIGH_AGREEMENT = 0.9
 def show(study: Findings, view: Boundary) -> Iterator[Block]:
     maps = maps_of(study, view, chosen(study, view))
     canvas, classes = maps.canvas(), np.array(study.data.class_names)
-    chart = maps.chart(
-        canvas,
-        paint=lambda model, level: raster.regions(model.leads[level], canvas.look),
-        score=_mistakes,
-        marks=lambda points: [canvas.class_key()] if points is None else canvas.points(points),
+    panels = maps.panels(
+        paint=lambda model, level: raster.regions(model.leads[level], canvas.look), score=_mistakes
     )
     tables = {
         model.name: maps.table(model, classes[model.leads.argmax(axis=-1)], ["predicted"])
@@ -36,7 +33,7 @@ def show(study: Findings, view: Boundary) -> Iterator[Block]:
         shown = f"The class predicted at each place, under {rows} with mistakes ringed."
     yield Figure(
         "boundary",
-        chart,
+        canvas.maps(panels),
         by_model(tables),
         sentences(shown, maps.warnings()),
         f"Decision regions of each model over {maps.over()}.",

@@ -1,14 +1,14 @@
 """What the boundaries and the probability maps share: their models, panels, numbers and words."""
 
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.charts.plane import Canvas
+from fitbook.charts.plane import Canvas, Panel
 from fitbook.dataset.resamples import stratified_sample
 from fitbook.evaluate.study import Part
 from fitbook.explain.maps import Plane, borders, leads_of, predict, surface
@@ -31,6 +31,7 @@ class ModelMap:
     name: str
     scores: Array  # By panel, grid row, grid column and class,
     leads: Array  # and likewise.
+    borders: list[list[Array]]  # By panel.
     scored: Scored  # The rows on the map.
     panel_of: Array  # Each one's panel, or NaN.
     agreement: float | None  # None if the plane shows all that the model uses.
@@ -48,36 +49,35 @@ class Maps:
 
     def canvas(self) -> Canvas:
         panels = len(self.models) * self.plane.panels
+        columns = shared.columns_for(panels)
         if self._has_a_column_each():
-            return shared.canvas_for(self.study, self.plane, panels, len(self.models))
-        if self.plane.split:
+            columns = len(self.models)
+        elif self.plane.split:
             columns = min(panels, 4 // self.plane.panels * self.plane.panels)
-            return shared.canvas_for(self.study, self.plane, panels, columns)
-        return shared.canvas_for(self.study, self.plane, panels, shared.columns_for(panels))
+        return shared.canvas_for(self.study, self.plane, panels, columns)
 
-    def chart(
-        self,
-        canvas: Canvas,
-        paint: Callable[[ModelMap, int], str],
-        score: Callable[[Scored], str],
-        marks: Callable[[pd.DataFrame | None], list[Any]],
-    ) -> Any:
-        """`paint` gives a panel's picture, `score` words for its rows, and `marks` its points."""
+    def panels(
+        self, paint: Callable[[ModelMap, int], str], score: Callable[[Scored], str]
+    ) -> list[Panel]:
+        """`paint` gives a panel's picture, and `score` words for its rows."""
         cells = [(model, level) for model in self.models for level in range(self.plane.panels)]
         if self._has_a_column_each():
             cells.sort(key=lambda cell: cell[1])
-        subtitles = canvas.subtitles([self._facts(model, level, score) for model, level in cells])
-        panels = []
-        for (model, level), subtitle in zip(cells, subtitles, strict=True):
+        look, panels = look_of(self.study), []
+        for model, level in cells:
             label = self.study.label(model.name)
-            layers = [
-                canvas.picture(paint(model, level), label),
-                *canvas.borders(borders(self.plane, model.leads[level]), label),
-                *marks(self._points(model, level)),
-            ]
-            title = canvas.heading(label, subtitle, canvas.look.colour_of(label))
-            panels.append(canvas.panel(layers, title))
-        return canvas.figure(panels)
+            panels.append(
+                Panel(
+                    model=label,
+                    title=label,
+                    colour=look.colour_of(label),
+                    facts=self._facts(model, level, score),
+                    picture=paint(model, level),
+                    borders=model.borders[level],
+                    points=self._points(model, level),
+                )
+            )
+        return panels
 
     def table(self, model: ModelMap, values: Array, columns: list[str]) -> pd.DataFrame:
         """Every third line of the grid, with what the model gives there."""
@@ -173,7 +173,7 @@ def maps_of(study: Findings, view: Map, names: list[str]) -> Maps:
     """The plane suits all the view's models, so that both kinds of map have the same one."""
     judges, shown = _leading(study, view, chosen(study, view)), _leading(study, view, names)
     if view.axes:
-        plane = named_plane(study, list({*judges, *shown}), view, view.hold)
+        plane = named_plane(study, sorted({*judges, *shown}), view, view.hold)
     else:
         most_panels = 4 if len(judges) <= 2 else 2  # For each model.
         if {*shown} - {*judges}:
@@ -194,6 +194,7 @@ def _leading(study: Findings, view: Map, names: list[str]) -> list[str]:
     return [name for name in names if name in best[:MOST_MODELS]]
 
 
+@functools.lru_cache(maxsize=12)  # The boundaries and the probability maps ask for the same.
 def _model_map(study: Findings, plane: Plane, name: str, part: Part, most: int) -> ModelMap:
     final, scored = study.runs[name].final, study.scored(name, part)
     positions = plane.within(plane.positions(study.data, scored.rows))
@@ -204,10 +205,12 @@ def _model_map(study: Findings, plane: Plane, name: str, part: Part, most: int) 
         under = predict(final, plane.rows_at(positions[placed]))
         agreement = float(np.mean(under == scored.predicted[placed]))
     scores = surface(final, plane)
+    leads = leads_of(final, scores)
     return ModelMap(
         name,
         scores,
-        leads_of(final, scores),
+        leads,
+        [borders(plane, each) for each in leads],
         scored,
         positions[:, 2] if plane.split else np.zeros(len(scored)),
         agreement,

@@ -23,7 +23,7 @@ NO_POINTS = "No rows are drawn, as this report is private."
 class Points:
     which: Array  # Positions among the rows that were offered.
     positions: Array  # Their own, with no jitter.
-    table: pd.DataFrame  # For `Canvas.points`.
+    table: pd.DataFrame  # For a `Canvas`.
     unplaced: int  # Rows that lack a value on an axis.
     is_sample: bool
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from fitbook.charts import raster
-from fitbook.charts.plane import probability_fill, ramp_key, strength_fill
+from fitbook.charts.plane import key, probability_fill, strength_fill
 from fitbook.document import Block, Figure
 from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
@@ -49,14 +48,12 @@ def _positive(maps: Maps, positive: int) -> tuple[Any, str]:
         probability = model.scores[level, ..., positive]
         return raster.positive_class(probability, positive, middle, canvas.look)
 
-    def marks(points: pd.DataFrame | None) -> list[Any]:
-        return [ramp_key(fill)] if points is None else canvas.points(points, fill)
-
+    chart = canvas.maps(maps.panels(paint, _log_loss), fill)
     shown = f"The probability of {positive_name(study)}, with a line at the threshold."
     if middle != 0.5:
         shown += f" White is its usual rate, {percent(prevalence)}."
     points = f"Points are {maps.rows()}, coloured by their own probability."
-    return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
+    return chart, sentences(shown, _if_drawn(maps, points))
 
 
 def _likeliest(maps: Maps) -> tuple[Any, str]:
@@ -65,13 +62,10 @@ def _likeliest(maps: Maps) -> tuple[Any, str]:
     def paint(model: ModelMap, level: int) -> str:
         return raster.likeliest_class(model.scores[level], canvas.look)
 
-    def marks(points: pd.DataFrame | None) -> list[Any]:
-        layers = [canvas.class_key()] if points is None else canvas.points(points)
-        return [*layers, ramp_key(strength_fill(canvas.look))]
-
+    chart = canvas.maps(maps.panels(paint, _log_loss), keys=[key(strength_fill(canvas.look))])
     shown = "The likeliest class, paler where the model is less sure."
     points = f"Points are {maps.rows()}, with mistakes ringed."
-    return maps.chart(canvas, paint, _log_loss, marks), sentences(shown, _if_drawn(maps, points))
+    return chart, sentences(shown, _if_drawn(maps, points))
 
 
 def _if_drawn(maps: Maps, points: str) -> str:

@@ -51,7 +51,6 @@ def show(study: Findings, view: Scatter) -> Iterator[Block]:
         )
     elif view.shade:
         outline = np.array(view.shade)
-    layers = [] if outline is None else [canvas.shading(outline)]
     caption = sentences(
         f"{subject} by {plane.x.title} and {plane.y.title}.",
         shared.describe_jitter(study, plane),
@@ -60,7 +59,7 @@ def show(study: Findings, view: Scatter) -> Iterator[Block]:
     )
     yield Figure(
         "scatter",
-        canvas.panel(layers + canvas.points(points.table)),
+        canvas.scatter(points.table, outline),
         _table(study, plane, rows),
         caption,
         f"A scatter plot of {plane.y.title} against {plane.x.title}, by class.",

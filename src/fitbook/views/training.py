@@ -6,7 +6,8 @@ import altair as alt
 import pandas as pd
 
 from fitbook.charts import raster
-from fitbook.charts.theme import grid_shape
+from fitbook.charts.plane import Panel
+from fitbook.charts.theme import INK, grid_shape
 from fitbook.charts.training import error_curves
 from fitbook.document import Block, Figure, Text
 from fitbook.explain.learning import errors_by_step, staged_scores
@@ -20,7 +21,7 @@ from fitbook.views import plane as shared
 from fitbook.views.common import able, by_model, chosen, look_of, rows_phrase, sentences
 from fitbook.words import count, listing
 
-POINTS_IN_A_FIGURE = 1200
+POINTS_IN_A_ROW, POINTS_IN_A_FIGURE = 1200, 3600
 
 
 def show(study: Findings, view: Training) -> Iterator[Block]:
@@ -83,26 +84,22 @@ def _lines(
     plane, label, rows = best_plane(study, (name,), (), 1), study.label(name), len(final.train)
     columns = 4 if len(epochs) == 4 else shared.columns_for(len(epochs))
     canvas = shared.canvas_for(study, plane, len(epochs), columns)
-    if study.spec.private:
-        marks, caveats = [canvas.class_key()], shared.NO_POINTS
-    else:
-        points = shared.place_points(study, plane, final.train, POINTS_IN_A_FIGURE // columns)
-        marks, caveats = (
-            canvas.points(points.table.assign(model=label)),
-            sentences(points.caveats()),
-        )
-    values, spread = plane.grid_rows()
+    drawn, caveats = None, shared.NO_POINTS
+    if not study.spec.private:
+        most = min(POINTS_IN_A_ROW // columns, POINTS_IN_A_FIGURE // len(epochs))
+        points = shared.place_points(study, plane, final.train, most)
+        drawn, caveats = points.table.assign(model=label), sentences(points.caveats())
+    values, spread = plane.grid_rows
     panels = []
     for epoch, scores in enumerate(staged_scores(final, values), 1):
         if epoch in epochs:
             leads = leads_of(final.uncalibrated, scores[spread[0]])
-            picture = canvas.picture(raster.regions(leads, canvas.look), label)
+            picture, lines = raster.regions(leads, canvas.look), borders(plane, leads)
             wrong = f"{round(errors.training[epoch - 1] * rows):,} of {rows:,} wrong"
-            layers = [picture, *canvas.borders(borders(plane, leads), label), *marks]
-            panels.append(canvas.panel(layers, canvas.heading(f"After epoch {epoch}", [wrong])))
+            panels.append(Panel(label, f"After epoch {epoch}", INK, [wrong], picture, lines, drawn))
     return Figure(
         "epochs",
-        canvas.figure(panels),
+        canvas.maps(panels),
         errors[errors.step.isin(epochs)],
         sentences(
             f"{label}: the boundary as it learns, over its {count(rows, 'training row')}.", caveats
