@@ -8,11 +8,10 @@ import pandas as pd
 import pytest
 from helpers import fit, held_out, plants, run, write_spec
 from test_lessons import everything_in
-from test_views import MIXED, NEEDS, SHAPES, words_of
+from test_views import SHAPES, every_view, words_of
 
 from fitbook.document import Figure
 from fitbook.spec.source import leaves
-from fitbook.spec.views import VIEWS
 
 AXES = {"axes": ["height", "soil"]}
 ROW_VIEWS = [
@@ -148,9 +147,7 @@ def test_folds_of_one_row_are_not_drawn():
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_view_of_a_private_report_shows_something(shape):
-    frame, spec = SHAPES[shape]
-    report = fit(frame, MIXED, private=True, **spec)
-    for show in VIEWS:
-        text = " ".join(w for b in report._blocks(show, NEEDS.get(show, {})) for w in words_of(b))
+    for show, blocks in every_view(shape, private=True):
+        text = " ".join(words for block in blocks for words in words_of(block))
         assert text, show
         assert not re.search(r"\b(nan|inf|None|Row \d+)\b", text), show

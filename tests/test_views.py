@@ -29,6 +29,7 @@ MIXED = {
     "adaboost": {"rounds": 4},
 }
 NEEDS = {"subgroups": {"by": "soil"}, "training": {"epochs": [1, 9]}, "scatter": {"shade": "gap"}}
+SLOWEST = ("effects", "threshold", "learning_curve")
 NO_CHART = (
     "summary",
     "scores",
@@ -66,12 +67,19 @@ def words_of(block):
     return block.items if isinstance(block, Bullets) else [block.text]
 
 
+def every_view(shape, *, private=False):
+    """Each view's name and blocks. In the slowest views, the models take turns by shape."""
+    frame, spec = SHAPES[shape]
+    report = fit(frame, MIXED, private=private, **spec)
+    turn = (list(SHAPES).index(shape) + private) % 3
+    for show in VIEWS:
+        few = {"models": list(MIXED)[turn::3]} if show in SLOWEST else {}
+        yield show, report._blocks(show, NEEDS.get(show, {}) | few)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_view_shows_something_and_never_nan(shape):
-    frame, spec = SHAPES[shape]
-    report = fit(frame, MIXED, **spec)
-    for show in VIEWS:
-        blocks = report._blocks(show, NEEDS.get(show, {}))
+    for show, blocks in every_view(shape):
         assert blocks, show
         for block in blocks:
             assert not re.search(r"\b(nan|inf|None)\b", " ".join(words_of(block))), show

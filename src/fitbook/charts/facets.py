@@ -58,9 +58,11 @@ def faceted(
         )
         .transform_aggregate(rows="count()", groupby=["panel", "model"])
     )
+    # Altair cannot concatenate a faceted chart that has parameters unless its first layer is named.
+    first = layers[0].properties(name=f"{words.name}_first")
     return alt.FacetChart(
         table,
-        alt.LayerChart(layer=[*layers, subtitle], width=width, height=height),
+        alt.LayerChart(layer=[first, *layers[1:], subtitle], width=width, height=height),
         alt.Facet("panel:O", header=header),
         params=[words.param, *params],
         resolve=alt.Resolve(axis=alt.AxisResolveMap(x="independent", y="independent")),
