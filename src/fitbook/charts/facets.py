@@ -32,7 +32,7 @@ def faceted(
     params: Sequence[Any] = (),
     **properties: Any,
 ) -> alt.FacetChart:
-    """`table` has `model`, and `panel`, which is a position in `headings`.
+    """`table` has `panel`, which is a position in `headings`.
 
     Every panel has its own axes, as a phone shows them one under another.
     """
@@ -56,7 +56,7 @@ def faceted(
             color=GREY,
             lineHeight=LINE,
         )
-        .transform_aggregate(rows="count()", groupby=["panel", "model"])
+        .transform_aggregate(rows="count()", groupby=["panel"])
     )
     # Altair cannot concatenate a faceted chart that has parameters unless its first layer is named.
     first = layers[0].properties(name=f"{words.name}_first")

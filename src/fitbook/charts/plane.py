@@ -83,7 +83,7 @@ class Canvas:
             )  # fmt: skip
             layers.insert(0, shading.encode(X, Y))
         table = self._placed(points, len(points))
-        return alt.LayerChart(table, layer=self._with_axes(layers), **self._frame())
+        return alt.LayerChart(data=table, layer=self._with_axes(layers), **self._frame())
 
     def maps(
         self, panels: Sequence[Panel], fill: alt.Color | None = None, keys: Sequence[alt.Chart] = ()
@@ -104,7 +104,7 @@ class Canvas:
         layers, headings = self._with_axes([*layers, *keys]), self._headings(panels)
         frame: dict[str, Any] = self._frame() | {"transform": A_ROW_FOR_EACH_CORNER}
         if len(panels) == 1:
-            return alt.LayerChart(table, layer=layers, title=alt.Title(**headings[0]), **frame)
+            return alt.LayerChart(data=table, layer=layers, title=alt.Title(**headings[0]), **frame)
         return faceted(table, layers, headings, columns=self.columns, spacing=SPACING, **frame)
 
     def _with_axes(self, layers: Sequence[alt.Chart]) -> list[Any]:
