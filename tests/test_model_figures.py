@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
-from fitbook.publish.assets import FONTS
 from helpers import ROOT, TITANIC, fit, held_out, plants, reference
 from pytest import approx
 from sklearn import metrics
 
 from fitbook.charts.packing import vega_lite
 from fitbook.charts.theme import PAGE_WIDTH
+from fitbook.render.assets import FONTS
 
 CASES = ROOT / "tests" / "cases"
 SHIP = reference("titanic")

@@ -17,7 +17,7 @@ _INHERITED = ("fill", "stroke", "stroke-width", "stroke-opacity", "font-size", "
 def tidied(svg: str, prefix: str) -> str:
     """Without what only Vega's own scripts use, and with ids that start with `prefix`."""
     root = ElementTree.fromstring(svg)
-    for parent in list(root.iter()):
+    for parent in list(root.iter(f"{{{SVG}}}g")):
         parent[:] = [child for child in parent if not _is_invisible(child)]
     fonts = [font for element in root.iter() if (font := element.get("font-family"))]
     defaults = _DEFAULTS | {"font-family": fonts[0]} if fonts else _DEFAULTS
@@ -36,9 +36,8 @@ def _is_invisible(element: ElementTree.Element) -> bool:
     """A group's unpainted frame, or a mark that only carries a tooltip."""
     if element.tag != f"{{{SVG}}}path":
         return False
-    is_frame = element.get("class") in ("background", "foreground")
     is_painted = "fill" in element.attrib or "stroke" in element.attrib
-    return element.get("opacity") == "0" or (is_frame and not is_painted)
+    return element.get("opacity") == "0" or not is_painted
 
 
 def _slim(element: ElementTree.Element, defaults: dict[str, str]) -> None:
