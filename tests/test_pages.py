@@ -7,7 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-from html.parser import HTMLParser
 from xml.etree.ElementTree import tostring
 
 import pytest
@@ -62,19 +61,10 @@ def test_plain_quarto_makes_the_same_pages_of_the_published_source(tmp_path):
     quarto = find_quarto(print)
     command = [quarto.program, "render", "report.qmd"]
     subprocess.run(command, cwd=folder, env=quarto.environment(), check=True, capture_output=True)
-    assert parsed(folder / html.name) == parsed(html)
+    assert (folder / html.name).read_bytes() == html.read_bytes()
     assert printed_pages(folder / pdf.name) == printed_pages(pdf)
     assert tostring(word_part(folder / docx.name)) == tostring(word_part(docx))
     assert "{=" not in (folder / "report.qmd").read_text("utf-8")
-
-
-def parsed(path):
-    """A page's tags and text. Attributes have no order."""
-    found, parser = [], HTMLParser()
-    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
-    parser.handle_endtag = parser.handle_data = found.append
-    parser.feed(path.read_text("utf-8"))
-    return found
 
 
 def printed_pages(path):

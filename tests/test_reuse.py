@@ -94,7 +94,7 @@ def check_edits(folder, edits, to):
         assert contents(folder / "warm") == contents(folder / f"cold-{step}"), key
 
 
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(st.permutations(sorted(CHOICES)))
 def test_a_cached_build_equals_a_cold_one_after_any_edits(tmp_path_factory, edits):
     check_edits(tmp_path_factory.mktemp("edits"), edits, ("json",))

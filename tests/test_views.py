@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 import fitbook
 from fitbook.charts.packing import vega_lite
+from fitbook.charts.theme import ink_on, rgb
 from fitbook.document import Bullets, Figure, Table
 from fitbook.lesson.explanations import MODELS
 from fitbook.spec.models import KINDS
@@ -187,6 +188,12 @@ def test_mistakes_have_their_row_numbers_in_the_file(tmp_path):
     (tmp_path / "a.csv").write_text("A title\n\n" + frame.to_csv(index=False))
     worst = fit(data=str(tmp_path / "a.csv"), split={"test_last": 40}).table("disagreement").row[0]
     assert (tmp_path / "a.csv").read_text().splitlines()[worst - 1].startswith("60.0,")
+
+
+def test_a_cells_number_takes_the_ink_that_reads_better():
+    # By WCAG, #757575 has 4.61 against white and 4.56 against black, and #767676 has 4.54 and 4.62.
+    shades = np.array([rgb(code) for code in ("#757575", "#767676", "#0000ff", "#ff0000")])
+    assert list(ink_on(shades)) == ["#ffffff", "#000000", "#ffffff", "#000000"]
 
 
 def test_every_kind_has_its_explanation():

@@ -12,7 +12,7 @@ from fitbook.charts.facets import Heading, faceted
 from fitbook.charts.look import Look
 from fitbook.charts.row_axis import CENTRED, LINE, LINES, label_height, label_width
 from fitbook.charts.text import wrapped
-from fitbook.charts.theme import INK, PAGE_WIDTH, WHITE, grid_shape, hex_code, tint
+from fitbook.charts.theme import PAGE_WIDTH, WHITE, grid_shape, hex_code, ink_on, tint
 from fitbook.words import percent
 
 SPACING = 14
@@ -94,10 +94,7 @@ def confusion_chart(
         cells = cells[cells.rows > 0]
     colours = [look.colour_of(model) for model in cells.model]
     shades = np.array(list(map(tint, colours, PALEST + (1 - PALEST) * cells.share)))
-    brightness = np.array(list(map(tint, colours, cells.share))) @ [0.299, 0.587, 0.114]
-    cells = cells.assign(
-        shade=list(map(hex_code, shades)), ink=np.where(brightness < 125, WHITE, INK)
-    )
+    cells = cells.assign(shade=list(map(hex_code, shades)), ink=ink_on(shades))
     letters = max(layout.width // 7, 19)
     headings = [
         Heading(text=wrapped(model, letters), subtitle=subtitle, color=look.colour_of(model))

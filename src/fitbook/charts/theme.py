@@ -72,5 +72,13 @@ def tint(code: str, strength: float | Array) -> Array:
     return np.asarray(255 + np.multiply.outer(strength, rgb(code) - 255))
 
 
+def ink_on(shades: Array) -> Array:
+    """Black or white for each shade, whichever has more contrast by WCAG: at least 4.5 to 1."""
+    shares = shades / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    luminance = linear @ [0.2126, 0.7152, 0.0722]
+    return np.where(1.05 / (luminance + 0.05) > (luminance + 0.05) / 0.05, WHITE, "#000000")
+
+
 def hex_code(channels: Array) -> str:
     return "#" + bytes(channels.round().astype(np.uint8)).hex()
