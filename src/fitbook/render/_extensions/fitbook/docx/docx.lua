@@ -27,8 +27,10 @@ end
 
 -- Tables
 
+-- The text's width in average letters, with the cell's margins.
 local function letters(text)
-  return utf8.len(text) + 2 -- With the cell's margins.
+  local narrow, wide = select(2, text:gsub("[fijlrt.,() -]", "")), select(2, text:gsub("[A-Zmw]", ""))
+  return 1.15 * utf8.len(text) - 0.55 * narrow + 0.3 * wide + 2
 end
 
 -- Sets the widths that a column would like, and can make do with, in letters.
@@ -98,7 +100,7 @@ local function table_of(columns, titles)
   return pandoc.Table(pandoc.Caption(), colspecs(columns), head, { body }, pandoc.TableFoot())
 end
 
--- A table too wide for the page becomes several, which each repeat the first column.
+-- A table too wide for the page becomes several, which each repeat the one or two columns that name the rows.
 local function fitted(tbl)
   local columns, titles = columns_of(tbl)
   if not columns or #tbl.caption.long > 0 then
@@ -107,14 +109,18 @@ local function fitted(tbl)
   for _, column in ipairs(columns) do
     measure(column, titles[column.over])
   end
-  local first = columns[1].least
+  local names = pandoc.List({ columns[1] })
+  if #columns > 2 and not columns[2].is_number then
+    names:insert(columns[2])
+  end
+  local first = total(names, "least")
   local others = total(columns, "least") - first
   local count = math.max(1, math.ceil(others / (PAGE_WIDTH_LETTERS - first)))
   local room = math.min(PAGE_WIDTH_LETTERS, first + 1.15 * others / count)
   local pieces = pandoc.List({ pandoc.List() })
   for _, column in ipairs(columns) do
-    if #pieces[#pieces] > 1 and total(pieces[#pieces], "least") + column.least > room then
-      pieces:insert(pandoc.List({ columns[1] }))
+    if #pieces[#pieces] > #names and total(pieces[#pieces], "least") + column.least > room then
+      pieces:insert(names:clone())
     end
     pieces[#pieces]:insert(column)
   end
@@ -224,7 +230,9 @@ end
 
 local function heading(header)
   if header.classes:includes("appendix-start") then
-    return { pandoc.RawBlock("openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'), header }
+    -- A break within a paragraph would leave a blank page after a full one.
+    local opening = '<w:keepNext/><w:pageBreakBefore/><w:spacing w:after="0" w:line="20" w:lineRule="exact"/>'
+    return { pandoc.RawBlock("openxml", "<w:p><w:pPr>" .. opening .. "</w:pPr></w:p>"), header }
   end
 end
 

@@ -1,5 +1,5 @@
 // A table as wide as the page. If it is too wide, its words wrap, then its type shrinks, and then
-// it splits into several tables that each repeat the first column.
+// it splits into several tables that each repeat the one or two columns that name the rows.
 #import "fitbook.typ": grey, hairline, ink
 
 #let sizes = (9pt, 8pt)
@@ -35,12 +35,13 @@
 }
 
 #let split(columns, room) = {
-  let (first, ..others) = columns
-  let count = calc.ceil((total(columns, "least") - first.least) / (room - first.least))
-  let even = calc.min(room, first.least + 1.15 * (total(columns, "least") - first.least) / calc.max(count, 1))
-  let pieces = ((first,),)
-  for column in others {
-    if pieces.last().len() > 1 and total(pieces.last(), "least") + column.least > even { pieces.push((first,)) }
+  let names = columns.slice(0, if columns.len() > 2 and not columns.at(1).is-number { 2 } else { 1 })
+  let named = total(names, "least")
+  let count = calc.ceil((total(columns, "least") - named) / (room - named))
+  let even = calc.min(room, named + 1.15 * (total(columns, "least") - named) / calc.max(count, 1))
+  let pieces = (names,)
+  for column in columns.slice(names.len()) {
+    if pieces.last().len() > names.len() and total(pieces.last(), "least") + column.least > even { pieces.push(names) }
     pieces.last().push(column)
   }
   pieces
