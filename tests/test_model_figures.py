@@ -102,7 +102,8 @@ def test_a_shortened_table_and_figure_keep_the_real_predictor():
     asked = {"features": ["course", "resit"], "columns": {"course": {"type": "category"}}}
     report = fit(frame, target="late", split={"group": False, "folds": 0}, **asked)
     table, *_, figure = report._blocks("coefficients", {})
-    assert len(table.rows) == 20 < len(report.table("coefficients"))
+    assert len(table.rows) <= 20 < len(report.table("coefficients"))
+    assert sum(row[1] == "not finite" for row in table.rows) == 3
     assert "resit: Yes" in [row[0] for row in table.rows]
     assert "resit: Yes" in texts(drawn(figure.chart))
     assert "a term that has none is tested alone" in table.caption

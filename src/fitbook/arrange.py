@@ -30,17 +30,17 @@ def listed_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
 def default_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
     """The verdict, then a part for each of a reader's questions, then an appendix."""
     parts: dict[str, list[Block]] = {part: [] for part in PARTS}
-    methods = []
+    methods: dict[str, list[str]] = {}  # Views that were made in the same way share an entry.
     for number, (view, blocks) in enumerate(views):
         blocks = _dressed(view, blocks)
         details: list[Block] = [b for b in blocks if isinstance(b, Exhibit) and b.is_detail]
         main = [each for each in blocks if not (isinstance(each, Exhibit) and each.is_detail)]
-        if view.part == "appendix":
+        if view.part == "appendix" or not _shows_something(main):
             main, details = [], blocks
         if _shows_something(main):
             parts[view.part] += _section(spec, view, main, is_first=number == 0, method=False)
             if said := [each.method for each in main if isinstance(each, Exhibit) and each.method]:
-                methods.append(f"{view.heading}. {' '.join(dict.fromkeys(said))}")
+                methods.setdefault(" ".join(dict.fromkeys(said)), []).append(view.heading)
         if _shows_something(details):
             explained = _reading(spec, view) if not _shows_something(main) else []
             whole = [_captioned(each, finding=True, method=True) for each in details]
@@ -50,7 +50,7 @@ def default_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
     if methods:
         parts["appendix"] = [
             Heading("How the figures were made"),
-            Bullets(methods),
+            Bullets([f"{'; '.join(headings)}. {said}" for said, headings in methods.items()]),
             *parts["appendix"],
         ]
     page = parts.pop("verdict")

@@ -11,15 +11,16 @@ from fitbook.document import Block, Table, Text
 from fitbook.explain.coefficients import Summary, tabled_fit
 from fitbook.explain.names import INTERCEPT, reference_levels
 from fitbook.explain.notes import estimator_notes, gap_sentence
-from fitbook.explain.odds import coefficient_table, strongest, with_odds_ratios
+from fitbook.explain.odds import coefficient_table, with_odds_ratios
 from fitbook.findings import Findings
 from fitbook.spec.views import Coefficients
 from fitbook.views.common import MOST_TABLE_ROWS, able, positive_name, sentences
+from fitbook.views.leaders import leading
 from fitbook.views.odds_ratios import (
     WORKING_COLUMNS,
     coefficients_figure,
-    how_picked,
     odds_texts,
+    picked,
     reference_class,
 )
 from fitbook.words import (
@@ -39,14 +40,13 @@ MOST_MAIN_FIGURES = 2
 def show(study: Findings, view: Coefficients) -> Iterator[Block]:
     names, lacking = able(study, view, study.summaries.get, "coefficients")
     others = sentences(note.text for note in lacking if isinstance(note, Text))
-    ranked = dict.fromkeys([*study.standings.scores, *names])
-    leaders = [name for name in ranked if name in names][:MOST_MAIN_FIGURES]
+    leaders = leading(study, names, MOST_MAIN_FIGURES)
     for name in names:
         run, found = study.runs[name], study.summaries[name]
         numbers = coefficient_table(study.data, tabled_fit(run), found)
         gaps = gap_sentence(study.data, run) if _is_tested(found) else ""
         figure = coefficients_figure(study, name, numbers, gaps)
-        yield replace(_table(study, name, numbers), is_detail=figure is not None, method=others)
+        yield replace(_table(study, name, numbers), is_detail=True, method=others)
         # A note that followed the figure would join its caption, and be lost with only = "table".
         for note in estimator_notes(study.data, tabled_fit(run)):
             yield Text(f"{study.label(name)}: {note.message}", "note")
@@ -74,8 +74,8 @@ def _table(study: Findings, name: str, numbers: pd.DataFrame) -> Table:
     if has_units:
         caption.append("An odds ratio is for a rise of 1, unless it says otherwise.")
     if len(numbers) > MOST_TABLE_ROWS:
-        shown = strongest(numbers, MOST_TABLE_ROWS // 2)
-        caption += [how_picked(found, len(shown), len(numbers)), "The CSV file has them all."]
+        shown, how = picked(found, numbers, MOST_TABLE_ROWS // 2)
+        caption += [how, "The CSV file has them all."]
     header, rows = _header(study, found), []
     for label, each in zip(shown["class"], shown.itertuples(), strict=True):
         cells = [each.label, *_cells(each, found)]

@@ -17,7 +17,7 @@ from fitbook.spec.views import Deviance
 from fitbook.views.common import MOST_TABLE_ROWS, able, look_of, sentences
 from fitbook.words import count, fixed, listing, p_value
 
-MOST_BARS = 10
+MOST_BARS, MOST_NAMED = 10, 4
 MOST_TERMS_IN_A_LONG_TABLE = 15
 ADDED, DROPPED = "Added in order", "Dropped last"
 
@@ -80,9 +80,9 @@ def _table(
     else:
         caption.append("drop_one = true adds a test that does not depend on the order.")
     method = [gap_sentence(study.data, study.runs[name])]
-    if study.data.groups is None:
+    if any(step.p is not None for step in steps):
         method.insert(0, "The tests are chi-square.")
-    else:
+    if study.data.groups is not None:
         caption.append(
             "The chi-square tests are withheld, as they cannot allow for groups of related rows."
         )
@@ -95,6 +95,7 @@ def _table(
         sentences(caption, cut),
         spans=spans,
         method=sentences(method),
+        is_detail=len(steps) - 1 > MOST_BARS,
     )
 
 
@@ -152,6 +153,8 @@ def _figure(
     caption = [f"The deviance that each term removes ({fitted})."]
     if last:
         caption.append("Where its two bars differ, a term overlaps with others.")
+    else:
+        caption.append("A term gets credit only for what earlier terms left.")
     if len(shown) < len(steps):
         caption.append(f"The largest {len(shown)} of {len(steps):,} terms are shown.")
     data = pd.DataFrame(map(vars, steps))[["term", "deviance", "p"]]
@@ -182,7 +185,9 @@ def _needed_terms(dropped: list[DevianceStep]) -> str:
     needed = [step for step, p in zip(dropped, adjusted, strict=True) if p < 0.05]
     if not needed:
         return "No term clearly adds to the others."
-    names = listing((step.label for step in sorted(needed, key=lambda s: s.p or 0)), most=4)
+    if len(needed) > MOST_NAMED:
+        return f"{len(needed)} terms each clearly add to the others."
+    names = listing((step.label for step in sorted(needed, key=lambda s: s.p or 0)), "or")
     return f"The fit is clearly worse without {names}."
 
 

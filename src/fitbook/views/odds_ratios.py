@@ -17,7 +17,7 @@ from fitbook.scoring.paired import holm
 from fitbook.views.common import class_phrase, look_of, positive_name, sentences
 from fitbook.words import decimals, fixed, listing, significant
 
-MOST_ROWS, MOST_WITHOUT_DOTS = 14, 3
+MOST_ROWS, MOST_WITHOUT_ESTIMATES = 14, 3
 WIDEST_RATIO = 1000  # The axis ends here, or at its inverse.
 WORKING_COLUMNS = ["is_indicator", "step", "strength"]
 
@@ -34,9 +34,7 @@ def coefficients_figure(
         drawn = ["effect", "effect_low", "effect_high"]
         terms = terms.assign(unit=terms.step)
         terms[drawn] = terms[["estimate", "low", "high"]].mul(terms.step, axis=0)
-    without_dots = terms[terms.estimate.isna()]
-    left_out = without_dots.index.difference(strongest(without_dots, MOST_WITHOUT_DOTS).index)
-    shown = strongest(terms.drop(left_out), MOST_ROWS)
+    shown, how = picked(summary, terms, MOST_ROWS)
     if shown.estimate.isna().all():
         return None
     dots = shown[drawn].set_axis(["value", "low", "high"], axis=1)
@@ -56,9 +54,7 @@ def coefficients_figure(
     if ticks and ((ends < ticks[0]) | (ends > ticks[-1])).any():
         caption.append("Marks stop at the ends of the axis.")
     if len(shown) < len(terms):
-        caption.append(how_picked(summary, len(shown), len(terms)))
-    if len(left_out):
-        caption.append(f"Only {MOST_WITHOUT_DOTS} that have no finite estimate are included.")
+        caption.append(f"{len(shown)} of {len(terms):,} coefficients are shown.")
     return Figure(
         "odds-ratios" if ticks else "estimates",
         chart,
@@ -67,19 +63,31 @@ def coefficients_figure(
         f"A dot for each term of {study.label(name)}. {title}.",
         finding=_finding(study, name, terms),
         method=sentences(
-            "A number's step is the largest power of ten within two standard deviations.", method
+            "A number's step is the largest power of ten within two standard deviations.",
+            how,
+            method,
         ),
     )
 
 
-def how_picked(summary: Summary, shown: int, rows: int) -> str:
+def picked(summary: Summary, table: pd.DataFrame, most: int) -> tuple[pd.DataFrame, str]:
+    """The rows that most deserve the room, and how they were picked if that is not all."""
+    empty = table[table.estimate.isna()]
+    left_out = empty.index.difference(strongest(empty, MOST_WITHOUT_ESTIMATES).index)
+    shown = strongest(table.drop(left_out), most)
+    if len(shown) == len(table):
+        return shown, ""
     if summary.coefficients[0].std_error is None:
         rule = "the largest effects for a standard deviation"
     elif all(np.isfinite(each.p or 0) for each in summary.coefficients):
         rule = "the smallest p-values"
     else:
         rule = "the smallest p-values (a term that has none is tested alone)"
-    return f"Shown are the {shown} of {rows:,} coefficients with {rule}."
+    how = f"Shown are the {len(shown)} of {len(table):,} coefficients with {rule}."
+    if len(left_out):
+        kept = shown.estimate.isna().sum()
+        how += f" They include {kept} of the {len(empty):,} that have no finite estimate."
+    return shown, how
 
 
 def odds_texts(ratio: float, low: float, high: float, digits: int) -> tuple[str, str]:
@@ -113,7 +121,7 @@ def _row_label(study: Findings, term: dict[Any, Any]) -> str:
     if not term["is_indicator"]:
         label = f"{label}, per\u00a0{significant(term['step'], 1)}"
     if study.data.positive is None:
-        label = f"{label} → {study.data.class_names[study.data.labels.index(term['class'])]}"
+        label = f"{class_phrase(study, study.data.labels.index(term['class']))}: {label}"
     return label
 
 
@@ -157,7 +165,7 @@ def _reading(study: Findings, name: str, *, has_intervals: bool) -> list[str]:
     if _has_products(study, name):
         said.append("A term that is also in a product or a power cannot be read alone.")
     if study.data.positive is None:
-        said.append("An arrow points to the class.")
+        said.append("The class is in quotes.")
     references = reference_levels(study.data, tabled_fit(study.runs[name]))
     if references and scale != "margin":
         said.append(f"Levels are compared with {listing(references, most=4)}.")
