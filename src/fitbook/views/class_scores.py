@@ -10,8 +10,9 @@ from fitbook.findings import Findings
 from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import class_figures, confusions, score
 from fitbook.spec.views import ClassScores
-from fitbook.views.common import chosen, first_rows, positive_phrase, rows_phrase, sentences
-from fitbook.words import UNDEFINED, fixed, p_value, span, when
+from fitbook.views.common import chosen, positive_phrase, rows_phrase, sentences
+from fitbook.views.leaders import leading
+from fitbook.words import UNDEFINED, count, fixed, p_value, span, when
 
 HEADER = {
     "sensitivity": "Sensitivity\n(recall)",
@@ -24,6 +25,7 @@ HEADER = {
     "detection_prevalence": "Detection\nprevalence",
     "balanced_accuracy": "Balanced\naccuracy",
 }
+MOST_ROWS = 40
 
 
 def show(study: Findings, view: ClassScores) -> Iterator[Block]:
@@ -46,30 +48,7 @@ def show(study: Findings, view: ClassScores) -> Iterator[Block]:
             | {"kappa": score("kappa", scored), **table_tests(counts[0], grouped=grouped)}
         )
 
-    many = data.positive is None
-    rows, rest = first_rows(
-        [
-            [
-                when(n % len(classes) == 0, study.label(each["model"])),
-                *when(many, [each["class"]]),
-                *(fixed(each[figure]) for figure in HEADER),
-            ]
-            for n, each in enumerate(by_class)
-        ],
-        most=len(classes) * max(50 // len(classes), 1),
-    )
-    caption = sentences(
-        f"Scores by class on {rows_phrase(study)}.",
-        positive_phrase(study),
-        "PPV and NPV are the positive and negative predictive values.",
-        when(
-            any(UNDEFINED in row for row in rows),
-            "A ratio is undefined when it has no rows to count.",
-        ),
-        rest,
-    )
-    header = ["Model", *when(many, ["Class"]), *HEADER.values()]
-    yield Table("class-scores", header, rows, pd.DataFrame(by_class), caption, range(1 + many))
+    yield _by_class(study, pd.DataFrame(by_class))
 
     rows = [
         [
@@ -98,3 +77,31 @@ def show(study: Findings, view: ClassScores) -> Iterator[Block]:
     )
     header = ["Model", "Accuracy", "95% interval", "Kappa", "NIR", "p, above NIR", "McNemar p"]
     yield Table("overall-scores", header, rows, pd.DataFrame(overall), caption)
+
+
+def _by_class(study: Findings, table: pd.DataFrame) -> Table:
+    names, classes = list(table.model.unique()), table["class"].nunique()
+    shown = leading(study, names, max(MOST_ROWS // classes, 1))
+    rows = []
+    for name in shown:
+        own = table[table.model == name]
+        cells = [[fixed(value) for value in row] for row in own[list(HEADER)].to_numpy()]
+        if study.data.positive is None:
+            # With a column for the model and another for the class, it would not fit a page.
+            rows.append([study.label(name), *[""] * len(HEADER)])
+            rows += [[of_class, *row] for of_class, row in zip(own["class"], cells, strict=True)]
+        else:
+            rows.append([study.label(name), *cells[0]])
+    caption = [
+        f"Scores by class on {rows_phrase(study)}.",
+        positive_phrase(study),
+        "PPV and NPV are the positive and negative predictive values.",
+    ]
+    if any(UNDEFINED in row for row in rows):
+        caption.append("A ratio is undefined when it has no rows to count.")
+    if len(shown) < len(names):
+        leaders = count(len(shown), "leading model")
+        caption.append(f"This shows {leaders} of {len(names)}; the CSV file has them all.")
+    header = ["Model and class" if study.data.positive is None else "Model", *HEADER.values()]
+    strong = frozenset((number, 0) for number, row in enumerate(rows) if not row[1])
+    return Table("class-scores", header, rows, table, sentences(caption), strong=strong)

@@ -22,6 +22,7 @@ from fitbook.views.common import (
     rows_phrase,
     sentences,
 )
+from fitbook.views.leaders import best_first
 from fitbook.words import count, significant
 
 MAIN_HEIGHT, PAGE_HEIGHT = 640, 900
@@ -43,7 +44,8 @@ def show(study: Findings, view: Confusion) -> Iterator[Block]:
             yield Figure("confusion-others", chart, own, sentences(caption), alt, is_detail=True)
             continue
         if len(groups) > 1:
-            caption.append(f"Of {len(counts)} models, the leading {len(names)} are shown here.")
+            leaders = "one is" if len(names) == 1 else f"{len(names)} are"
+            caption.append(f"Of {len(counts)} models, the leading {leaders} shown here.")
         finding = _finding(study, counts)
         yield Figure(
             "confusion", chart, cells, sentences(caption), alt, finding=finding, method=_rule(study)
@@ -64,13 +66,11 @@ def _cells(classes: tuple[str, ...], counts: dict[str, Array]) -> pd.DataFrame:
 
 def _groups(study: Findings, names: list[str], layout: Layout) -> list[list[str]]:
     """The models of each figure: all in one, or else the contenders and then a page at a time."""
-    if len(names) <= max(layout.columns * (MAIN_HEIGHT // layout.panel_height), 2):
-        return [names]
-    verdict = study.verdict
-    order = [verdict.choice, *study.standings.scores] if verdict else []
-    ranked = [name for name in dict.fromkeys([*order, *names]) if name in names]
-    leaders = max(layout.columns, 2)
     size = layout.columns * max(PAGE_HEIGHT // layout.panel_height, 1)
+    pair = min(2, size)  # Two that one page cannot hold would be printed too small to read.
+    if len(names) <= max(layout.columns * (MAIN_HEIGHT // layout.panel_height), pair):
+        return [names]
+    ranked, leaders = best_first(study, names), max(layout.columns, pair)
     return [ranked[:leaders], *(ranked[n : n + size] for n in range(leaders, len(ranked), size))]
 
 

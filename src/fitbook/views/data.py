@@ -18,7 +18,7 @@ from fitbook.spec.views import Data
 from fitbook.views.common import first_rows, sentences
 from fitbook.words import count, listing, percent, significant, when
 
-MOST_NOTES = 20
+MOST_NOTES_OF_A_KIND = 5
 MOST_MAIN_COLUMNS = 15  # A longer table of columns goes to the appendix.
 
 
@@ -50,9 +50,14 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
             held,
         )
     )
+    if notes := _notes(study):
+        yield Bullets(notes)
     yield _classes(study)
     yield _columns(study)
     yield _flow(study)
+
+
+def _notes(study: Findings) -> list[str]:
     elsewhere = (
         *CAUTIONS,
         "column-left-out",
@@ -60,10 +65,18 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
         "complete-rows",
         "metric-chosen",
     )
-    notes = [n.message for n in study.notes if n.code not in elsewhere or "found only" in n.message]
-    if notes:
-        rest = [f"results.json has {count(len(notes) - MOST_NOTES, 'more note')}."]
-        yield Bullets(notes[:MOST_NOTES] + rest * (len(notes) > MOST_NOTES))
+    kinds: dict[str, list[str]] = {}
+    for note in study.notes:
+        if note.code not in elsewhere or "found only" in note.message:
+            kinds.setdefault(note.code, []).append(note.message)
+    return [bullet for messages in kinds.values() for bullet in _bullets(messages)]
+
+
+def _bullets(messages: list[str]) -> list[str]:
+    """A long run of notes of one kind would hide the other kinds, so its first stands for it."""
+    if len(messages) <= MOST_NOTES_OF_A_KIND:
+        return messages
+    return [f"{messages[0]} There are {len(messages) - 1:,} more notes like this in results.json."]
 
 
 def _flow(study: Findings) -> Table:

@@ -12,6 +12,7 @@ from fitbook.evaluate.rows import row_names
 from fitbook.findings import Findings
 from fitbook.spec.views import Disagreement
 from fitbook.views.common import chosen, rows_phrase, sentences
+from fitbook.views.leaders import leading
 from fitbook.words import count, fixed, listing, percent, when
 
 MOST_MODELS = 6
@@ -52,6 +53,7 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
     probabilities = [s.scores[np.arange(len(s)), truth] for s in scored if s.are_probabilities]
     belief = np.mean(probabilities, axis=0) if probabilities else 1 - wrong / len(names)
     classes = np.array(data.class_names)
+    shown = [names.index(name) for name in leading(study, names, MOST_MODELS)]
 
     def table(name: str, which: Array, caption: str) -> Table:
         indices = np.flatnonzero(which)
@@ -63,7 +65,6 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
             wrong[indices],
         )
         found[[f"predicted_{each}" for each in names]] = classes[said[:, indices]].T
-        shown = range(min(len(names), MOST_MODELS))
         rows = [
             [
                 data.row_name(scored[0].rows[p]),
@@ -74,9 +75,9 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
             for p in indices[: view.top]
         ]
         strong = frozenset(
-            (r, m + 2)
+            (r, column)
             for r, p in enumerate(indices[: view.top])
-            for m in shown
+            for column, m in enumerate(shown, 2)
             if said[m, p] != truth[p]
         )
         header = [
@@ -85,7 +86,8 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
             *(study.label(names[m]) for m in shown),
             *when(probabilities, ["P(truth)"]),
         ]
-        caption += when(len(names) > MOST_MODELS, f" The first {MOST_MODELS} models are shown.")
+        if len(shown) < len(names):
+            caption += f" The {len(shown)} leading models are shown."
         return Table(
             name,
             header,
@@ -127,9 +129,10 @@ def _describe_order(study: Findings, names: list[str]) -> str:
             "given to the true class."
         )
     if able:
+        givers = listing(able) if len(able) <= 3 else f"the {len(able)} models that give one"
         return (
             f"Mistakes on {rows}, in bold, from the lowest P(truth). That is the mean probability "
-            f"given to the true class by {listing(able)}."
+            f"given to the true class by {givers}."
         )
     if len(names) > 1:
         return f"Mistakes on {rows}, in bold, from the rows that the most models get wrong."
