@@ -58,12 +58,13 @@ def dot_chart(
     if table.row.equals(table.model):
         del tooltips["row"]
     rows = alt.Chart(table).encode(
-        row_axis(table.label, ruled=share_rows, padding=0.2),
+        row_axis(table.label, ruled=share_rows),
         tooltip=[alt.Tooltip(f"{field}:N", title=title(name)) for field, name in tooltips.items()],
     )
     marks = rows
     if share_rows:
-        marks = rows.encode(alt.YOffset("model:N", scale=alt.Scale(domain=models)))
+        within_row = alt.Scale(domain=models, paddingOuter=len(models) / 8)
+        marks = rows.encode(alt.YOffset("model:N", scale=within_row))
     layers = [
         marks.mark_rule(strokeWidth=1.5).encode(
             alt.X("low:Q", scale=scale, axis=axis),

@@ -147,7 +147,8 @@ def _table_caption(study: Findings, table: pd.DataFrame) -> Iterator[str]:
 def _figure(study: Findings, names: list[str], bins: int | None, finding: str) -> Figure:
     data = by_model({name: calibration_bins(study.scored(name), bins) for name in names})
     look, part = look_of(study), study.shown_part
-    scores = {study.label(n): f"Brier {decimals(study.scores[n][part]['brier'])}" for n in names}
+    briers = {study.label(name): study.scores[name][part]["brier"] for name in names}
+    scores = {label: f"Brier {decimals(each and round(each, 5))}" for label, each in briers.items()}
     barred = look.recommended if look.recommended in scores else study.label(names[0])
     event = "the predicted class" if study.data.positive is None else positive_name(study)
     caption = [

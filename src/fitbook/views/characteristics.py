@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fitbook.document import Block, Table, Text
 from fitbook.evaluate.characteristics import characteristics
@@ -23,10 +24,11 @@ def show(study: Findings, view: Characteristics) -> Iterator[Block]:
         yield Text("There are too few rows to describe in a private report.", "note")
         return
     classes = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CLASSES])
+    digits = {name: _digits(own["mean"], own.sd) for name, own in table.groupby("feature")}
     cells: dict[tuple[str, str], dict[str, str]] = {}
     for record in table.to_dict("records"):
         row = cells.setdefault((record["feature"], record["level"]), {})
-        row[record["class"]] = _cell(record, private)
+        row[record["class"]] = _cell(record, private, digits[record["feature"]])
     rows, rest = first_rows(
         [
             [
@@ -50,10 +52,18 @@ def show(study: Findings, view: Characteristics) -> Iterator[Block]:
     yield Table("characteristics", header, rows, table, sentences(said, rest))
 
 
-def _cell(record: dict[str, Any], private: bool) -> str:
+def _digits(means: pd.Series, sds: pd.Series) -> int:
+    """Three, or more for a number that varies little for its size, such as a year."""
+    size, spread = means.abs().max(), sds.max()
+    if not (size > 0 and spread > 0):
+        return 3
+    return int(np.clip(np.floor(np.log10(size)) - np.floor(np.log10(spread)) + 2, 3, 7))
+
+
+def _cell(record: dict[str, Any], private: bool, digits: int) -> str:
     if record["level"]:
         return f"{record['rows']:,} ({percent(record['share'], 0)})"
     mean, sd, q1, median, q3 = (
-        significant(record[key], 3) for key in ("mean", "sd", "q1", "median", "q3")
+        significant(record[key], digits) for key in ("mean", "sd", "q1", "median", "q3")
     )
     return f"{mean} ({sd})" if private else f"{median} ({q1} to {q3})"

@@ -157,8 +157,9 @@ def _recall(study: Findings, name: str, where: str) -> str:
     found, positives, false_alarms = _positive_counts(study, name)
     scores = study.scores[name][study.shown_part]
     return (
-        f"{where}, it finds {found:,} of the {positives:,} {positive_name(study)} rows "
-        f"({percent(found / positives, 0)}; 95% interval {percent(scores['recall_low'], 0)} to "
+        f"{where}, {study.label(name)} finds {found:,} of the {positives:,} "
+        f"{positive_name(study)} rows ({percent(found / positives, 0)}; 95% interval "
+        f"{percent(scores['recall_low'], 0)} to "
         f"{percent(scores['recall_high'], 0)}), and raises {count(false_alarms, 'false alarm')} "
         f"among the other {len(study.scored(name)) - positives:,}."
     )
@@ -168,8 +169,9 @@ def _mean_recall(study: Findings, name: str, where: str) -> str:
     scores = study.scores[name][study.shown_part]
     classes = len(np.unique(study.scored(name).truth))
     return (
-        f"{_or_folds(study, where)}, it finds {percent(scores['balanced_accuracy'], 0)} of a "
-        f"class's rows, on average over the classes (95% interval "
+        f"{_or_folds(study, where)}, {study.label(name)} finds "
+        f"{percent(scores['balanced_accuracy'], 0)} of a class's rows, on average over the "
+        "classes (95% interval "
         f"{percent(scores['balanced_accuracy_low'], 0)} to "
         f"{percent(scores['balanced_accuracy_high'], 0)}); always giving one answer would find "
         f"{percent(1 / classes, 0)}."
@@ -180,8 +182,9 @@ def _accuracy(study: Findings, name: str, where: str) -> str:
     truth, scores = study.scored(name).truth, study.scores[name][study.shown_part]
     commonest = np.bincount(truth).argmax()
     return (
-        f"{_or_folds(study, where)}, it is right {percent(scores['accuracy'], 0)} of the time (95% "
-        f"interval {percent(scores['accuracy_low'], 0)} to {percent(scores['accuracy_high'], 0)}); "
+        f"{_or_folds(study, where)}, {study.label(name)} is right "
+        f"{percent(scores['accuracy'], 0)} of the time (95% interval "
+        f"{percent(scores['accuracy_low'], 0)} to {percent(scores['accuracy_high'], 0)}); "
         f"always saying {class_phrase(study, int(commonest))} would be right "
         f"{percent(np.mean(truth == commonest), 0)} of the time."
     )

@@ -98,17 +98,25 @@ def _with_intervals(study: Findings, names: list[str]) -> Table:
         for name in names
     ]
     where = folds_phrase(study) if part == "folds" else rows_phrase(study)
-    caption = sentences(
+    caption = [
         f"Scores on {where}, with 95% intervals. PPV and NPV are the shares of "
-        "positive and negative predictions that are right.",
-        positive_phrase(study),
-    )
-    return Table("score-intervals", ["Model", *titles.values()], rows, data, caption)
+        "positive and negative predictions that are right."
+    ]
+    if study.data.positive is None:
+        caption.append("The last five are means over the classes, each against the rest.")
+    else:
+        caption.append(positive_phrase(study))
+    if any(UNDEFINED in row for row in rows):
+        caption.append("A score is undefined if a class is absent or never predicted.")
+    return Table("score-intervals", ["Model", *titles.values()], rows, data, sentences(caption))
 
 
 def _estimate(scores: ScoresByMetric, metric: str) -> str:
-    ends = span(scores[f"{metric}_low"], scores[f"{metric}_high"])
-    return fixed(scores[metric]) + ("" if ends == NOT_APPLICABLE else f"\n{ends}")
+    low, high = scores[f"{metric}_low"], scores[f"{metric}_high"]
+    # Resamples of a few rows may all score alike, which does not make the score certain.
+    if low == high or span(low, high) == NOT_APPLICABLE:
+        return fixed(scores[metric])
+    return f"{fixed(scores[metric])}\n{span(low, high)}"
 
 
 def _seconds(seconds: float | None) -> str:
