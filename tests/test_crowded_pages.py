@@ -8,6 +8,8 @@ from sklearn.metrics import recall_score
 
 import fitbook
 from fitbook.arrange import default_report
+from fitbook.charts.dots import dot_chart
+from fitbook.charts.look import Look
 from fitbook.document import Bullets, Figure, Heading, Table, Text
 from fitbook.spec import views
 
@@ -82,3 +84,10 @@ def test_a_split_table_repeats_both_names(tmp_path):
     pages = render_blocks(tmp_path, [wide], ["pdf", "docx"])
     for text in (pdf_text(pages["pdf"]), word_text(word_part(pages["docx"]))):
         assert text.count("reptile") == text.count("Row") > 1
+
+
+def test_ten_models_share_a_row_of_dots():
+    models = [f"Model {number}" for number in range(10)]
+    table = pd.DataFrame({"row": "height", "model": models, "value": 1, "low": 0, "high": 2})
+    chart = dot_chart(table, Look(tuple(models[:6]), ("a", "b"), "result"), "Feature", "Rise")
+    assert chart.to_dict()["layer"][-1]["encoding"]["yOffset"]["scale"]["domain"] == models

@@ -63,7 +63,7 @@ def dot_chart(
     )
     marks = rows
     if share_rows:
-        within_row = alt.Scale(domain=models, paddingOuter=len(models) / 8)
+        within_row = alt.Scale(domain=models, paddingOuter=min(len(models) / 8, 1))
         marks = rows.encode(alt.YOffset("model:N", scale=within_row))
     layers = [
         marks.mark_rule(strokeWidth=1.5).encode(
