@@ -13,6 +13,7 @@ import fitbook
 from bench.false_wins import CASES, rates
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.scoring import paired
+from fitbook.scoring.intervals import score_interval
 from fitbook.scoring.metrics import score, scorer
 from fitbook.spec.metrics import METRICS
 
@@ -31,6 +32,26 @@ def test_metrics_agree_with_scikit_learn_under_any_weights(seed):
         said = rows.predicted if METRICS[name].needs == "class" else chances
         want = getattr(theirs, names.get(name, f"{name}_score"))(truth, said, sample_weight=weights)
         assert scorer(name, rows, lenient=False)(weights[None])[0] == approx(want), name
+
+
+@pytest.mark.parametrize("metric", ["f1", "balanced_accuracy", "auc"])
+def test_a_perfect_score_on_a_few_rows_is_not_called_certain(metric):
+    truth = np.arange(12) % 3
+    rows = scored(truth, truth, classes=3, positive=None)
+    assert score(metric, rows) == 1
+    assert np.isnan(score_interval(metric, rows, 0)).all()
+
+
+def test_no_model_is_said_to_be_further_behind_than_its_metric_can_go():
+    compare = {"metric": "accuracy", "on": "folds"}
+    bounds = []
+    for seed in range(4):
+        noise = plants(24, seed=seed)
+        report = fit(
+            noise, ["knn", "tree", "lda"], compare=compare, split={"folds": 2, "repeats": 1}
+        )
+        bounds += report.results["verdict"]["bounds"].values()
+    assert max(bounds) == 1
 
 
 def test_more_classes_are_averaged_without_weights():

@@ -85,7 +85,9 @@ def _margin(study: Study, table: Standings) -> float:
 
 def _bound(table: Standings, name: str, contenders: list[str]) -> float:
     leads = [table.lead(other, name)[2] for other in contenders if other != name]
-    return float(np.nan_to_num([0.0, *leads], nan=np.inf, posinf=np.inf).max())
+    lowest, highest = table.metric.limits
+    possible = np.minimum([0.0, *leads], highest - lowest)
+    return float(np.nan_to_num(possible, nan=np.inf, posinf=np.inf).max())
 
 
 def _rows_needed(

@@ -21,6 +21,7 @@ from fitbook.spec.metrics import METRICS
 Z = float(ndtri(0.975))
 FEW_FOR_DELONG = 30
 JACKKNIFE_BLOCKS = 2000
+NO_SPREAD = 1e-24  # A smaller variance is rounding error.
 
 
 def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float]:
@@ -38,6 +39,8 @@ def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float
     if metric == "auc" and yes is not None:
         return auc_interval(scored, yes)
     variance, df = _variance(metric, scored, seed)
+    if variance < NO_SPREAD:  # A few rows may all score alike, which does not make a score certain.
+        return np.nan, np.nan
     reach = stdtrit(df, 0.975) * variance**0.5
     low, high = np.clip(estimate + np.array([-reach, reach]), *METRICS[metric].limits)
     return float(low), float(high)
@@ -100,7 +103,7 @@ def share_interval(hits: Array, groups: Array | None) -> tuple[float, float]:
     share, clusters = hits.mean(), len(np.unique(groups))
     variance = cluster_variance((hits - share) / len(hits), groups)
     size = float(clusters)
-    if variance > 1e-24:
+    if variance > NO_SPREAD:
         allowance = (stdtrit(len(hits) - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
         size = min(share * (1 - share) / variance, len(hits)) * allowance
     return clopper_pearson(share * size, size)

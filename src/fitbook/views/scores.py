@@ -112,11 +112,8 @@ def _with_intervals(study: Findings, names: list[str]) -> Table:
 
 
 def _estimate(scores: ScoresByMetric, metric: str) -> str:
-    low, high = scores[f"{metric}_low"], scores[f"{metric}_high"]
-    # Resamples of a few rows may all score alike, which does not make the score certain.
-    if low == high or span(low, high) == NOT_APPLICABLE:
-        return fixed(scores[metric])
-    return f"{fixed(scores[metric])}\n{span(low, high)}"
+    ends = span(scores[f"{metric}_low"], scores[f"{metric}_high"])
+    return fixed(scores[metric]) + ("" if ends == NOT_APPLICABLE else f"\n{ends}")
 
 
 def _seconds(seconds: float | None) -> str:
