@@ -31,4 +31,4 @@ def said(record, code):
 
 
 def column(data, name):
-    return data.values[:, data.place(name)]
+    return data.values[:, data.find_feature(name)]

@@ -23,7 +23,7 @@ NAN = np.nan
 
 
 def forge(data, source, *names):
-    features = [data.place(name) for name in names] if names else range(len(data.features))
+    features = [data.find_feature(name) for name in names] if names else range(len(data.features))
     return pickle.loads(pickle.dumps(data.blueprint)).read(source, features)
 
 

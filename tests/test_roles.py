@@ -20,7 +20,7 @@ def test_ids_stay_as_written_and_are_no_feature(tmp_path, tags):
     data = load(data=str(tmp_path / "a.csv"), id="TAG", split=split)
     assert (data.id_column, data.ids.tolist()) == ("tag", tags)
     assert data.from_test_file.tolist() == [False] * 30 + [True] * 10
-    assert data.place("tag") is None
+    assert data.find_feature("tag") is None
 
 
 @pytest.mark.parametrize("first", [0, 2**60, 10**19, 10**25])

@@ -37,7 +37,7 @@ def test_the_latest_share_tests_and_the_folds_run_forward():
     folds = [(times(data, fold.train)[-1], times(data, fold.held_out)) for fold in data.folds]
     assert folds == [("2", ["3", "4"]), ("4", ["5", "6"]), ("6", ["7", "8"])]
     assert [len(fold.train) for fold in data.folds] == [8, 16, 24]
-    assert data.place("when") is None
+    assert data.find_feature("when") is None
 
 
 @settings(max_examples=40)
@@ -224,7 +224,7 @@ def test_a_date_gives_days_month_and_weekday():
 
 def test_new_dates_are_read_in_the_order_of_the_training_dates():
     data = load(timed(DAYS.strftime("%d/%m/%Y")), columns={"when": {"type": "date"}})
-    days = [data.place("when (days)")]
+    days = [data.find_feature("when (days)")]
     for cell in ("01/02/2025", "2025-02-01", pd.Timestamp("2025-02-01")):
         assert data.blueprint.read(pd.DataFrame({"when": [cell]}), days).values.tolist() == [[31]]
     other = pd.DataFrame({"when": ["02/13/2025"]})

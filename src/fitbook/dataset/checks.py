@@ -29,7 +29,7 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
     given = view.values()
     for setting, wanted in (view.columns() | {k: list(v) for k, v in given.items()}).items():
         for name in wanted:
-            if (index := data.place(name)) is None:
+            if (index := data.find_feature(name)) is None:
                 message = f"{quoted(name)} is not a feature of any model. {suggest(name, names)}"
                 yield Problem((*key, setting), message)
             elif setting in given:
@@ -37,11 +37,13 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
                     data.features[index].parse(given[setting][name])
                 except ValueError as error:
                     yield Problem((*key, setting, name), str(error))
-        if len(set(data.places(wanted))) < len(data.places(wanted)):
+        if len(set(data.find_features(wanted))) < len(data.find_features(wanted)):
             yield Problem((*key, setting), "names one feature twice.")
     if isinstance(view, Plane):
         yield from _scales(view, key, data)
-    if isinstance(view, Map) and {*data.places(view.axes or [])} & {*data.places([*view.hold])}:
+    if isinstance(view, Map) and {*data.find_features(view.axes or [])} & {
+        *data.find_features([*view.hold])
+    }:
         yield Problem((*key, "hold"), "cannot hold a feature that is on an axis.")
     if isinstance(view, Map) and view.hold and len(view.hold) >= len(names):
         yield Problem((*key, "hold"), "leaves no feature for an axis.")
@@ -65,9 +67,9 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
 
 def _scales(view: Plane, key: Key, data: Dataset) -> Iterator[Problem]:
     for setting, names in (("limits", list(view.limits)), ("log", view.log)):
-        for index in data.places(names):
+        for index in data.find_features(names):
             name = quoted(data.features[index].name)
-            if index not in data.places(view.axes or []):
+            if index not in data.find_features(view.axes or []):
                 yield Problem((*key, setting), f"{name} is not on an axis. Name it in axes.")
             elif data.features[index].levels:
                 yield Problem((*key, setting), f"{name} is a category, and has no scale.")
@@ -76,7 +78,7 @@ def _scales(view: Plane, key: Key, data: Dataset) -> Iterator[Problem]:
     for name, (low, high) in view.limits.items():
         if low >= high:
             yield Problem((*key, "limits", name), "should be [low, high], with the lower first.")
-        elif low <= 0 and data.place(name) in data.places(view.log):
+        elif low <= 0 and data.find_feature(name) in data.find_features(view.log):
             yield Problem((*key, "limits", name), "should be above 0 on a log axis.")
 
 

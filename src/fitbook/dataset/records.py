@@ -104,17 +104,17 @@ class Dataset:
         """Its id, or else its number in its file."""
         return str(self.rows[row] if self.ids is None else self.ids[row])
 
-    def place(self, name: str) -> int | None:
+    def find_feature(self, name: str) -> int | None:
         """The position of the feature that a spec means by this name."""
         return match(name, [feature.name for feature in self.features])
 
-    def places(self, names: list[str]) -> list[int]:
-        return [index for name in names if (index := self.place(name)) is not None]
+    def find_features(self, names: list[str]) -> list[int]:
+        return [index for name in names if (index := self.find_feature(name)) is not None]
 
     def row_with(self, row: Array, values: dict[str, str]) -> Array:
         """A copy of a row with some values replaced, as a view's `hold` gives them."""
         row = row.copy()
-        for index, text in zip(self.places(list(values)), values.values(), strict=True):
+        for index, text in zip(self.find_features(list(values)), values.values(), strict=True):
             row[index] = self.features[index].parse(text)
         return row
 

@@ -31,7 +31,9 @@ class PlaneFitter:
         data = study.data
         self.study, self.rows = study, training_sample(data)
         self.held = data.row_with(typical_row(study), hold)
-        free = [index for index in range(len(data.features)) if index not in data.places([*hold])]
+        free = [
+            index for index in range(len(data.features)) if index not in data.find_features([*hold])
+        ]
         self.ranked = [index for index in most_telling(study, models) if index in free] or free
         self.numbers = [index for index in self.ranked if not data.features[index].levels]
         values = data.values[self.rows]
@@ -90,10 +92,10 @@ def named_plane(
 ) -> Plane:
     """The plane of the view's own `axes`."""
     data = study.data
-    limits = {data.place(name): (low, high) for name, (low, high) in view.limits.items()}
+    limits = {data.find_feature(name): (low, high) for name, (low, high) in view.limits.items()}
     scales = tuple(
-        (index, limits.get(index), index in data.places(view.log))
-        for index in data.places(view.axes or [])
+        (index, limits.get(index), index in data.find_features(view.log))
+        for index in data.find_features(view.axes or [])
     )
     return _plane_on(study, tuple(models), scales, tuple(hold.items()))
 

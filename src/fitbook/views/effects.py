@@ -18,7 +18,7 @@ from fitbook.words import listing
 
 def show(study: Findings, view: Effects) -> Iterator[Block]:
     names, data = chosen(study, view), study.data
-    asked = data.places(view.features) if view.features else most_telling(study, names)[:4]
+    asked = data.find_features(view.features) if view.features else most_telling(study, names)[:4]
     drawn = [index for index in asked if len(effect_values(study, index))]
     if data.task != "binary":
         for index in drawn:
