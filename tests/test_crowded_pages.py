@@ -86,6 +86,19 @@ def test_a_split_table_repeats_both_names(tmp_path):
         assert text.count("reptile") == text.count("Row") > 1
 
 
+def test_grey_models_differ_in_their_dashes():
+    models = {f"k{k}": {"kind": "knn", "k": k} for k in range(1, 10)}
+    chart = fit(plants(), models).chart("roc").to_dict()
+    scales = {
+        channel: layer["encoding"][channel]["scale"]["range"]
+        for layer in chart["layer"]
+        for channel in ("color", "strokeDash")
+        if "range" in (layer.get("encoding", {}).get(channel, {}).get("scale") or {})
+    }
+    styles = list(zip(scales["color"], map(tuple, scales["strokeDash"]), strict=True))
+    assert (len(set(scales["color"])), len(set(styles))) == (7, 9)
+
+
 def test_ten_models_share_a_row_of_dots():
     models = [f"Model {number}" for number in range(10)]
     table = pd.DataFrame({"row": "height", "model": models, "value": 1, "low": 0, "high": 2})

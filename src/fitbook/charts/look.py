@@ -18,6 +18,7 @@ class Look:
     classes: tuple[str, ...]
     target: str
     recommended: str | None = None
+    greys: tuple[str, ...] = ()  # Their dashes and shapes tell them apart.
 
     def colour_of(self, model: str) -> str:
         return MODEL_COLOURS[self.models.index(model)] if model in self.models else OTHER_MODELS
@@ -53,7 +54,8 @@ class Look:
         return alt.Shape(f"{field}:N", scale=scale, legend=_legend(self.target, self.classes))
 
     def _number(self, model: str) -> int:
-        return self.models.index(model) if model in self.models else 0
+        known = (*self.models, *self.greys)
+        return known.index(model) if model in known else 0
 
 
 def _legend(heading: str | None, entries: Sequence[str]) -> Any:

@@ -26,6 +26,7 @@ SPACING = 12
 LETTER = 6  # About how wide one is, in pixels.
 LEVEL_LETTERS = 16  # In a line of a level's name.
 MOST_CORNERS = 4000
+STACKED_HEIGHT = 124  # Two figures of two rows then share a printed page.
 # Vega-Lite ignores the facet for a layer that flattens, so the whole table is flattened first.
 A_ROW_FOR_EACH_CORNER = [
     alt.CalculateTransform(calculate="datum.borders || [null]", **{"as": "corner"}),
@@ -64,11 +65,11 @@ class Canvas:
         letters = max(len(line) for label in labels for line in label.split("\n"))
         title = 15 * len(text.wrapped(self.y.title, 20))
         room = (PAGE_WIDTH - 12) // self.columns - SPACING - 12 - title - LETTER * letters
-        return min(max(room, 90), 660)
+        return min(max(room, 90), 660 if self.rows == 1 else 2 * STACKED_HEIGHT)
 
     @property
     def height(self) -> int:
-        tallest = {1: 320, 2: 230}.get(self.columns, 190) if self.rows == 1 else 150
+        tallest = {1: 320, 2: 230}.get(self.columns, 190) if self.rows == 1 else STACKED_HEIGHT
         lines = max((n.count("\n") + 1 for n in _level_names(self.y, LEVEL_LETTERS)), default=0)
         return max(min(self.width, tallest), LINE * lines * len(self.y.levels))
 

@@ -51,6 +51,7 @@ def look_of(study: Findings) -> Look:
         classes=study.data.class_names,
         target=study.data.target_label,
         recommended=study.label(recommended) if recommended else None,
+        greys=tuple(study.label(name) for name in rivals if name not in coloured),
     )
 
 
