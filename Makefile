@@ -9,7 +9,7 @@ report: $(READY)
 
 test: lint
 	$(BIN)/fitbook setup
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

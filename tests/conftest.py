@@ -4,6 +4,7 @@ import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from fitbook.render.quarto import find_quarto
 
@@ -25,6 +26,13 @@ def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("QUARTO_PATH", str(find_quarto(print).program))
         patch.setenv("FITBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """pytest has a worker on every core, so further threads would only wait for each other."""
+    with threadpool_limits(1):
         yield
 
 

@@ -46,7 +46,7 @@ def test_the_table_of_mistakes_keeps_the_best_model_and_marks_only_mistakes(crow
 
 def test_large_confusion_matrices_come_one_to_a_figure(crowded):
     figures = crowded._blocks("confusion", {})
-    assert [len(each.chart.concat) for each in figures] == [1] * 7
+    assert [each.chart.data.model.nunique() for each in figures] == [1] * 7
 
 
 def test_many_notes_of_one_kind_take_one_bullet():

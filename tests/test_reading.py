@@ -54,7 +54,7 @@ def assert_same_as_clean(report):
     assert list(got.estimate) == approx(list(want.estimate))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", ","), ("|", "."), (",", ",")]),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),

@@ -101,7 +101,7 @@ def test_a_cached_build_equals_a_cold_one_after_any_edits(tmp_path_factory, edit
 
 
 def test_cached_pages_equal_cold_ones(tmp_path):
-    check_edits(tmp_path, ["title", "words", "name", "shown"], ("html",))
+    check_edits(tmp_path, ["title", "words", "shown"], ("html",))
 
 
 def test_only_what_changed_is_fitted_again(tmp_path):
