@@ -41,10 +41,7 @@ EXAMPLES = {
     "gains": ("pumps", ""),
     "net_benefit": ("pumps", ""),
     "worth": ("pumps", ""),
-    "boundary": (
-        "titanic",
-        'models = ["logistic", "tree"]\naxes = ["Age", "Pclass"]\nhold = { Sex = "female" }',
-    ),
+    "boundary": ("titanic", 'models = ["logistic", "tree"]'),
     "probability": ("penguins", 'models = ["lda", "knn"]'),
     "importance": ("titanic", 'models = ["random_forest"]\nmeasures = "forest"'),
     "coefficients": ("speed", 'models = ["logistic"]'),
