@@ -19,9 +19,9 @@ R = reference("verdict")
 HANDED = pd.DataFrame(R["table"])
 MODELS = ["a", "b", "c", "d"]
 HEADLINES = {
-    "best": r"Use (.+?): it (is the best|beats the baseline)\.",
-    "close_enough": r"Use (.+?): nothing is better by more than ",
-    "best_bet": r"Use (.+?): the best bet, ",
+    "best": r"Use (.+?)\.\sIt (is the best|beats the baseline) in ",
+    "close_enough": r"Use (.+?)\.\sNothing is better by more than ",
+    "best_bet": r"Use (.+?)\.\sIt is the best bet, ",
     "none_useful": r"None is shown to be useful\.",
 }
 
@@ -115,6 +115,11 @@ def test_words_intervals_dots_and_results_never_disagree(seed, rows, metric, spl
     for *_, interval, _, words in pairs.rows:
         ends = [float(end.replace("−", "-")) for end in interval.split(" to ") if end != "–"]
         assert (words != "too close to call") == (bool(ends) and ends[0] * ends[1] > 0)
+    for (row, _), drawn in board.intervals.items():
+        name = board.data.model[row]
+        assert (drawn.low > drawn.zero) == (anchor in beaten[name])
+        assert (drawn.high < drawn.zero) == (name in beaten[anchor])
+        assert 0 <= drawn.low <= drawn.high <= 1 + 1e-12
     standing = dict(zip(board.data.model, board.data.standing, strict=True))
     assert {n for n in models if standing[n] == "ruled out"} == {*verdict["ruled_out"]} - {choice}
     assert decimals(verdict["scores"]["baseline"]) in said

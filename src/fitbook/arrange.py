@@ -31,8 +31,12 @@ def default_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
     """The verdict, then a part for each of a reader's questions, then an appendix."""
     parts: dict[str, list[Block]] = {part: [] for part in PARTS}
     methods: dict[str, list[str]] = {}  # Views that were made in the same way share an entry.
+    openings: dict[str | None, Text] = {}
     for number, (view, blocks) in enumerate(views):
         blocks = _dressed(view, blocks)
+        for text in [each for each in blocks if isinstance(each, Text) and each.part]:
+            openings[text.part] = text
+            blocks.remove(text)
         details: list[Block] = [b for b in blocks if isinstance(b, Exhibit) and b.is_detail]
         main = [each for each in blocks if not (isinstance(each, Exhibit) and each.is_detail)]
         if view.part == "appendix" or not _shows_something(main):
@@ -55,6 +59,8 @@ def default_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
         ]
     page = parts.pop("verdict")
     for part, blocks in parts.items():
+        if part in openings:
+            blocks.insert(1, openings[part])  # Under the first heading.
         if blocks:
             page += [Heading(PARTS[part], 1, opens_appendix=part == "appendix"), *blocks]
     return page

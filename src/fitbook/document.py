@@ -38,6 +38,7 @@ class Text:
     headline: str = ""
     highlights: Sequence[Highlight] = ()
     highlights_source: str = ""  # The rows that they come from.
+    part: str | None = None  # The part of a default report that it opens, if not its view's.
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,19 @@ class Swatch:
 
 
 @dataclass(frozen=True)
+class Interval:
+    """Drawn in a table's cell. Each position is a share of the drawing's width."""
+
+    colour: str
+    zero: float
+    margin: float  # Half the width of the band around zero.
+    low: float
+    middle: float
+    high: float
+    is_clear: bool
+
+
+@dataclass(frozen=True)
 class Exhibit:
     """What figures and tables share. `arrange` finds a place for the finding and the method."""
 
@@ -110,6 +124,7 @@ class Table(Exhibit, Generic[Data]):
     spans: Sequence[tuple[str, int]] = ()  # Titles over runs of columns.
     strong: frozenset[tuple[int, int]] = field(default_factory=frozenset)
     swatches: Mapping[str, Swatch] = field(default_factory=dict)  # For any cell with this text.
+    intervals: Mapping[tuple[int, int], Interval] = field(default_factory=dict)  # Before the text.
     is_supplement: bool = False  # To its view's figures, which `Report.table` then counts first.
 
 

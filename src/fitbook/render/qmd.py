@@ -6,7 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fitbook.document import Block, Bullets, Edge, Figure, Heading, Margin, Prose, Table, Text
+from fitbook.document import (
+    Block,
+    Bullets,
+    Edge,
+    Figure,
+    Heading,
+    Interval,
+    Margin,
+    Prose,
+    Table,
+    Text,
+)
 from fitbook.render import escape
 from fitbook.render.extension import extension_files
 from fitbook.render.quarto import WRITERS
@@ -175,17 +186,26 @@ def _pipe_table(table: Table) -> str:
         column += columns
     rule = [":--" if column in table.words else "--:" for column in range(len(header))]
     rows = [
-        [_cell(table, text, (row, column) in table.strong) for column, text in enumerate(texts)]
+        [_cell(table, text, (row, column)) for column, text in enumerate(texts)]
         for row, texts in enumerate(table.rows)
     ]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
 
 
-def _cell(table: Table, text: str, is_strong: bool = False) -> str:
+def _interval(interval: Interval) -> str:
+    positions = ("zero", "margin", "low", "middle", "high")
+    at = " ".join(f'{name}="{getattr(interval, name):.1%}"' for name in positions)
+    kind = ".clear" if interval.is_clear else ".unclear"
+    return f'[]{{.interval {kind} colour="{interval.colour}" {at}}}'
+
+
+def _cell(table: Table, text: str, place: tuple[int, int] | None = None) -> str:
     first, *others = text.split("\n")
     line = escape.markdown(first)
-    if is_strong and line:
+    if place in table.strong and line:
         line = f"**{line}**"
+    if place and (interval := table.intervals.get(place)):
+        line = _interval(interval) + line
     if swatch := table.swatches.get(text):
         line = f'[{line}]{{.swatch colour="{swatch.colour}"}}'
     return " ".join([line, *(_span(each, ".below") for each in others)])

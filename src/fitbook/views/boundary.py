@@ -39,6 +39,7 @@ def show(study: Findings, view: Boundary) -> Iterator[Block]:
         f"Decision regions of each model over {maps.over()}.",
         finding=_finding(maps),
         method=maps.method(),
+        is_detail=maps.is_misleading(),
     )
 
 

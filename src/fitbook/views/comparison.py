@@ -1,7 +1,8 @@
-"""The leaderboard, and the paired differences behind it."""
+"""The paired differences behind the leaderboard."""
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -12,8 +13,8 @@ from fitbook.evaluate.verdict import Verdict
 from fitbook.findings import Findings
 from fitbook.spec.views import Comparison
 from fitbook.views.common import interval_name, labelled, look_of, sentences, verdict_rows
-from fitbook.views.decision import SIGN_OFF_WORDS
-from fitbook.words import NOT_APPLICABLE, decimals, exact_span, fixed, p_value, significant
+from fitbook.views.leaderboard import anchor_and_others, leaderboard
+from fitbook.words import decimals, exact_span, p_value, significant
 
 MOST_PAIRS = 15
 DOT_WORDS = {"better": "clearly better", "worse": "clearly worse", "too_close": "too close to call"}
@@ -26,70 +27,20 @@ def show(study: Findings, view: Comparison) -> Iterator[Block]:
     if len(names) < 2 or verdict is None:
         yield Text("A comparison needs two models with scores on held-out rows.", "note")
         return
-    if verdict.sign_off and verdict.sign_off.reference in names:
-        yield _against(study, verdict.sign_off.reference, names, verdict.margin, is_reference=True)
+    figure = _against(study, verdict, names)
+    if view.models:
+        yield replace(figure, finding=_finding(study))
+        yield _pairs(study, verdict, names)
     else:
-        anchor = verdict.choice if verdict.choice in names else names[0]
-        yield _against(study, anchor, names, verdict.margin, is_reference=False)
-    yield _pairs(study, verdict, names)
-    if not view.models:
-        yield leaderboard(study, verdict)
+        yield replace(figure, alt=sentences(figure.alt, _finding(study)), is_detail=True)
+        yield _pairs(study, verdict, names)
+        yield replace(leaderboard(study, verdict), finding=_finding(study))
 
 
-def leaderboard(study: Findings, verdict: Verdict) -> Table:
-    table, metric = study.standings, study.spec.metric
-    data = pd.DataFrame(
-        {
-            "model": name,
-            metric.name: score,
-            "bound": verdict.bounds.get(name),
-            "standing": _standing(study, verdict, name),
-        }
-        for name, score in table.scores.items()
-    )
-    header = ["Model", metric.label, "At most behind the best", "Standing"]
-    rows = [
-        [study.label(name), fixed(score), _bound(verdict, name), standing]
-        for (name, score), standing in zip(table.scores.items(), data.standing, strict=True)
-    ]
-    if found := verdict.sign_off:
-        header.append(f"Against {study.label(found.reference)}")
-        data["sign_off"] = data.model.map(found.outcomes)
-        for row, name in zip(rows, table.scores, strict=True):
-            row.append(SIGN_OFF_WORDS.get(found.outcomes.get(name, ""), NOT_APPLICABLE))
-    direction = "Lower" if metric.sign < 0 else "Higher"
-    caption = (
-        f"{metric.label} on {verdict_rows(study)}. {direction} is better. A model is ruled out "
-        "when another clearly beats it."
-    )
-    strong = frozenset((row, 3) for row, text in enumerate(data.standing) if text == "recommended")
-    words = (0, *range(3, len(header)))
-    return Table("leaderboard", header, rows, data, caption, words, strong=strong)
-
-
-def _bound(verdict: Verdict, name: str) -> str:
-    return decimals(verdict.bounds[name]) if name in verdict.bounds else NOT_APPLICABLE
-
-
-def _standing(study: Findings, verdict: Verdict, name: str) -> str:
-    if name == study.baseline:
-        return "the baseline"
-    if name == verdict.recommended:
-        return "recommended"
-    if name in verdict.ruled_out:
-        return "ruled out"
-    return "could be the best" if verdict.recommended else "not ruled out"
-
-
-def _against(
-    study: Findings, anchor: str, names: list[str], margin: float, *, is_reference: bool
-) -> Figure:
+def _against(study: Findings, verdict: Verdict, names: list[str]) -> Figure:
     """Each other model's lead over one, so that to the right is better whatever the metric."""
-    table, label = study.standings, study.label(anchor)
-    others = [name for name in names if name != anchor]
-    if len(others) > 1 and study.verdict and study.verdict.recommended:
-        # Far behind, the baseline would squeeze the gaps that matter.
-        others = [name for name in others if name != study.baseline]
+    anchor, others = anchor_and_others(study, verdict, names)
+    table, label, margin = study.standings, study.label(anchor), verdict.margin
     data = pd.DataFrame(
         [(name, *table.lead(name, anchor), table.between(name, anchor).verdict) for name in others],
         columns=["model", "lead", "low", "high", "verdict"],
@@ -102,12 +53,12 @@ def _against(
         f"Each model against {label}, with its {interval_name(study)}. A solid dot is a clear "
         f"difference. The band is the margin of {significant(margin, 2)}"
     )
-    if is_reference:
+    if anchor == study.spec.compare.reference:
         caption += ": a model is no worse if its line stops short of the band's left edge."
     else:
         caption += ", within which a difference does not matter."
     alt = f"Differences in {table.metric.phrase} between each model and {label}."
-    return Figure("comparison", chart, data, caption, alt, finding=_finding(study))
+    return Figure("comparison", chart, data, caption, alt)
 
 
 def _finding(study: Findings) -> str:

@@ -27,10 +27,11 @@ SIGN_OFF_WORDS = {
 
 
 def recommendation(study: Findings, verdict: Verdict) -> Text:
-    figures, source = highlights(study, verdict.choice) if verdict.recommended else ([], "")
-    return Text(
-        sentences(_evidence(study, verdict)), "verdict", _headline(study, verdict), figures, source
-    )
+    if verdict.recommended is None:
+        return Text(sentences(evidence(study, verdict)), "verdict", "None is shown to be useful.")
+    said = sentences(_standing(study, verdict), _rivals(study, verdict))
+    headline = f"Use {study.label(verdict.choice)}."
+    return Text(said, "verdict", headline, *highlights(study, verdict.choice))
 
 
 def sign_off(study: Findings, verdict: Verdict, found: SignOff) -> Text:
@@ -55,30 +56,29 @@ def sign_off(study: Findings, verdict: Verdict, found: SignOff) -> Text:
     return Text(sentences(said), "verdict", headline)
 
 
-def _headline(study: Findings, verdict: Verdict) -> str:
-    name, metric = study.label(verdict.choice), study.spec.metric
-    bound = significant(verdict.bounds[verdict.choice], 2)
-    behind = f"at most {bound} behind in {metric.phrase}"
-    if verdict.standing == "none_useful":
-        return "None is shown to be useful."
+def _standing(study: Findings, verdict: Verdict) -> str:
+    metric, bound = study.spec.metric.phrase, significant(verdict.bounds[verdict.choice], 2)
     if verdict.standing == "best":
-        claim = "it is the best" if len(verdict.bounds) > 1 else "it beats the baseline"
-        return f"Use {name}: {claim}."
+        claim = "is the best" if len(verdict.bounds) > 1 else "beats the baseline"
+        return f"It {claim} in {metric}."
     if verdict.standing == "close_enough":
-        return f"Use {name}: nothing is better by more than {bound} in {metric.phrase}."
+        simpler = "" if verdict.choice == verdict.leader else ", and it is simpler than the leader"
+        return f"Nothing is better by more than {bound} in {metric}{simpler}."
     if np.isinf(verdict.bounds[verdict.choice]):
-        return f"Use {name}: the best bet, though there are too few rows to say by how much."
+        return "It is the best bet, though there are too few rows to say by how much."
     if verdict.rows_needed is None:
-        return f"Use {name}: the best bet, {behind}."
+        return f"It is the best bet, at most {bound} behind in {metric}."
     rows = "test rows" if study.spec.compared_on == "test" else "rows"
     if study.spec.compared_on == "folds" and len(study.data.test):
         rows = "training rows"
     return (
-        f"Use {name}: the best bet, {behind}; about {verdict.rows_needed:,} {rows} would settle it."
+        f"It is the best bet, at most {bound} behind in {metric}; about "
+        f"{verdict.rows_needed:,} {rows} would settle it."
     )
 
 
-def _evidence(study: Findings, verdict: Verdict) -> Iterator[str]:
+def evidence(study: Findings, verdict: Verdict) -> Iterator[str]:
+    """The scores behind the verdict."""
     table, choice, baseline = study.standings, verdict.choice, study.baseline
     metric, rivals = table.metric, list(verdict.bounds)
     scores = (
@@ -100,6 +100,10 @@ def _evidence(study: Findings, verdict: Verdict) -> Iterator[str]:
         )
     elif len(rivals) > 1:
         yield f"It {_gap(study, choice, rivals[1])}."
+
+
+def _rivals(study: Findings, verdict: Verdict) -> Iterator[str]:
+    table, choice, rivals = study.standings, verdict.choice, list(verdict.bounds)
     if beaten := [name for name in table.having("worse", choice) if name in rivals]:
         yield f"It clearly beats {listing(map(study.label, beaten))}."
     for name in verdict.ruled_out:

@@ -24,6 +24,7 @@ MOST_MODELS = 6
 POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE = 400, 1200
 AGREEMENT_ROWS = 2000
 LOW_AGREEMENT = 0.75
+MISLEADING_AGREEMENT = 0.5
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,10 @@ class Maps:
 
     def agreements(self) -> list[float]:
         return [each.agreement for each in self.models if each.agreement is not None]
+
+    def is_misleading(self) -> bool:
+        """Wrong about most predictions, and so not for the main part of a report."""
+        return bool(self.agreements() and np.mean(self.agreements()) < MISLEADING_AGREEMENT)
 
     def method(self) -> str:
         study, names = self.study, [each.name for each in self.models]

@@ -34,7 +34,9 @@ def highlights(study: Findings, name: str) -> tuple[list[Highlight], str]:
     def share(metric: str, what: str) -> Highlight:
         ends = share_span(scores[f"{metric}_low"] or 0, scores[f"{metric}_high"] or 0)
         value = percent(scores[metric], 0)
-        return Highlight(value, what if ends == NOT_APPLICABLE else f"{what} ({ends})")
+        return Highlight(
+            value, what if ends == NOT_APPLICABLE else f"{what} ({ends.replace(' ', chr(0xA0))})"
+        )
 
     if data.positive is None:
         shares = {"accuracy": "right", "balanced_accuracy": "of a class found, on average"}
@@ -57,7 +59,8 @@ def highlights(study: Findings, name: str) -> tuple[list[Highlight], str]:
             found,
             f"Checked on {count(len(data.test), 'test row')} that had no part in the choice",
         )
-    return found, f"On {rows_phrase(study)}"
+    chose = ", which also chose it" if len(study.rivals) > 1 else ""
+    return found, f"On {rows_phrase(study)}{chose}"
 
 
 def performance(study: Findings, verdict: Verdict) -> Iterator[str]:
@@ -70,6 +73,8 @@ def performance(study: Findings, verdict: Verdict) -> Iterator[str]:
         where = f"On {rows_phrase(study)}"
     elif study.spec.compared_on == "folds":
         where = f"On {rows_phrase(study)}, which had no part in the choice"
+    elif decision.costs or decision.capacity:
+        where = f"On {rows_phrase(study)}"
     else:
         where = "On those rows"
 

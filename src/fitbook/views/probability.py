@@ -33,6 +33,7 @@ def show(study: Findings, view: Probability) -> Iterator[Block]:
             sentences(shown, maps.warnings()),
             f"Predicted probabilities of each model over {maps.over()}.",
             method=maps.method(),
+            is_detail=maps.is_misleading(),
         )
     yield from lacking
 

@@ -13,7 +13,7 @@ from fitbook.spec.models import has_threshold
 from fitbook.spec.schema import Costs
 from fitbook.spec.views import Summary
 from fitbook.views.common import positive_phrase, sentences, verdict_rows
-from fitbook.views.decision import recommendation, sign_off
+from fitbook.views.decision import evidence, recommendation, sign_off
 from fitbook.views.performance import performance
 from fitbook.words import count, listing, quoted, significant
 
@@ -36,7 +36,11 @@ def show(study: Findings, view: Summary) -> Iterator[Block]:
     if cautions := [note.message for note in study.notes if note.code in CAUTIONS]:
         yield Bullets(cautions, are_cautions=True)
     if verdict and verdict.recommended:
-        yield Text(sentences(performance(study, verdict)))
+        said = sentences(evidence(study, verdict), performance(study, verdict))
+        if study.spec.decision.costs or study.spec.decision.capacity:  # The amounts are the answer.
+            yield Text(sentences(performance(study, verdict)))
+            said = sentences(evidence(study, verdict))
+        yield Text(said, part="quality")
     yield Text(sentences(_setting(study), _caveats(study, study.standings)), "note")
 
 

@@ -67,9 +67,14 @@ local function picture(image)
   return image
 end
 
-local function swatch(span)
-  if span.classes:includes("swatch") then
-    span.attributes = { style = "--colour: " .. span.attributes.colour }
+--- Their attributes become variables for page.css.
+local function drawn(span)
+  if span.classes:includes("swatch") or span.classes:includes("interval") then
+    local style = ""
+    for name, value in pairs(span.attributes) do
+      style = style .. "--" .. name .. ": " .. value .. ";"
+    end
+    span.attributes = { style = style }
     return span
   end
 end
@@ -107,7 +112,7 @@ end
 
 function Pandoc(document)
   document.blocks = document.blocks
-    :walk({ Span = swatch, Image = picture, Div = float })
+    :walk({ Span = drawn, Image = picture, Div = float })
     :walk({ Table = as_sheet, Plain = chart_in, Para = chart_in })
   local meta = document.meta
   meta["page-in-parts"] = document.blocks:find_if(is_part) ~= nil

@@ -3,6 +3,7 @@
 
 local MOST_LETTERS = 140
 local LONGEST_WORD = 26 -- A longer one may break anywhere.
+local INTERVAL = 10 -- The room that a drawn one takes.
 local GAP = 2.5 -- Between columns, in letters.
 
 local function rows_of(tbl)
@@ -18,7 +19,7 @@ local function letters_in(cell, can_wrap)
   local longest, run = 0, 0
   cell.contents:walk({
     traverse = "topdown",
-    Span = function() run = 0 end,
+    Span = function(span) run = span.classes:includes("interval") and INTERVAL or 0 end,
     Space = function() run = can_wrap and 0 or run + 0.5 end,
     Str = function(word)
       run = run + pandoc.text.len(word.text)
@@ -35,10 +36,10 @@ local function column_widths(tbl)
     for column, cell in ipairs(#row.cells == #widths and row.cells or {}) do
       local can_wrap = number <= #tbl.head.rows or tbl.colspecs[column][1] ~= "AlignRight"
       local letters = letters_in(cell, can_wrap)
-      if letters > LONGEST_WORD then
+      if letters > LONGEST_WORD and can_wrap then
         cell.classes:insert("long")
       end
-      widths[column] = math.max(widths[column], math.min(letters, LONGEST_WORD) + GAP)
+      widths[column] = math.max(widths[column], (can_wrap and math.min(letters, LONGEST_WORD) or letters) + GAP)
     end
   end
   return widths

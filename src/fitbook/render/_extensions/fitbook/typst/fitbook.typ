@@ -11,7 +11,7 @@
 #let accent-state = state("accent", rgb("#1f4e79"))
 #let with-accent(make) = context make(accent-state.final())
 
-#let prose(body) = block(width: 100%, inset: (right: page-width - prose-width), body)
+#let prose(sticky: false, body) = block(width: 100%, sticky: sticky, inset: (right: page-width - prose-width), body)
 #let aside(body) = block(above: 1.1em, text(size: 9pt, fill: grey, body))
 #let below(body) = linebreak() + text(size: 0.9em, weight: 400, fill: grey, body)
 #let kicker(body, fill: grey) = text(size: 8.5pt, weight: 600, tracking: 0.08em, fill: fill, upper(body))
@@ -19,6 +19,18 @@
 #let swatch(colour, body) = {
   box(width: 1.15em, pdf.artifact(circle(radius: 0.34em, fill: colour)))
   body
+}
+
+// A line from low to high, over zero and its band. The dot is hollow unless the gap is clear.
+#let interval(colour, zero, margin, low, middle, high, is-clear) = {
+  let at(start, shape) = place(horizon + left, dx: start, shape)
+  box(width: 9em, height: 0.66em, pdf.artifact({
+    at(zero - margin, rect(width: 2 * margin, height: 1.62em, fill: luma(234)))
+    at(zero, rect(width: 0.4pt, height: 1.62em, fill: grey))
+    at(low, rect(width: high - low, height: 1.2pt, fill: colour))
+    at(middle - 0.28em, circle(radius: 0.28em, stroke: 1.1pt + colour, fill: if is-clear { colour } else { white }))
+  }))
+  h(0.8em) + h(1fr) + box()
 }
 
 #let formula(alt, body) = {
@@ -62,7 +74,7 @@
   width: 100%, spacing: 1.3em, inset: 14pt, fill: accent.lighten(95%), stroke: (top: 2.5pt + accent), breakable: false,
   {
     in-verdict.update(true)
-    grid(columns: (1.5fr, 1fr).slice(0, sides.pos().len()), gutter: 20pt, ..sides.pos())
+    grid(columns: (1.15fr, 1fr).slice(0, sides.pos().len()), gutter: 20pt, ..sides.pos())
     in-verdict.update(false)
   },
 ))
@@ -102,8 +114,8 @@
   }
 }
 
-// At the foot of a page, in two columns. It stops at the appendix's own heading.
-#let contents() = place(bottom, float: true, clearance: 14pt, context {
+// In two columns. It stops at the appendix's own heading.
+#let contents-list() = context {
   let listed = heading.where(outlined: true)
   if query(<appendix>).len() > 0 { listed = listed.before(<appendix>) }
   let headings = query(listed)
@@ -126,7 +138,20 @@
       outline(title: none, target: listed.after(turn)),
     )
   })
-})
+}
+
+// At the foot of the first page, unless what comes before it fills that.
+#let contents() = {
+  block(spacing: 0pt, height: 0pt)[#metadata(none)<contents>]
+  context {
+    let reached = locate(<contents>).position()
+    if reached.page == 1 and reached.y < page.height - 9.5cm {
+      place(bottom, float: true, clearance: 14pt, contents-list())
+    } else {
+      block(breakable: false, above: 20pt, contents-list())
+    }
+  }
+}
 
 // Figures and tables
 

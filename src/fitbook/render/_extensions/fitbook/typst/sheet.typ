@@ -15,7 +15,7 @@
   let cells = ems(column.cells)
   let word = ems(column.words.map(strong))
   let kept = if column.is-number { cells } else { calc.min(cells, narrowest-prose.em) }
-  let least = calc.min(calc.max(word, kept), widest-unbroken.em)
+  let least = calc.max(calc.min(word, widest-unbroken.em), kept)
   let most = calc.max(least, cells, ems(column.header.map(strong)))
   column + (least: least + 1.1 * gap.em, most: most + 1.1 * gap.em)
 }

@@ -3,6 +3,7 @@
 local columns_of = dofile(quarto.utils.resolve_path("../columns.lua"))
 local joined = dofile(quarto.utils.resolve_path("../joined.lua"))
 local stringify = pandoc.utils.stringify
+local LONGEST_LEAD_IN = 250 -- In letters.
 local FEWEST_HEADINGS_FOR_CONTENTS = 6
 
 local function code(text)
@@ -92,6 +93,11 @@ end
 local function span(element)
   if element.classes:includes("swatch") then
     return around_inlines("swatch(rgb(" .. quoted(element.attributes.colour) .. "))", element.content)
+  elseif element.classes:includes("interval") then
+    local at = element.attributes
+    return code(("#interval(rgb(%s), %s, %s, %s, %s, %s, %s);"):format(
+      quoted(at.colour), at.zero, at.margin, at.low, at.middle, at.high, element.classes:includes("clear")
+    ))
   elseif element.classes:includes("below") then
     return around_inlines("below", element.content)
   end
@@ -167,10 +173,14 @@ end
 local PROSE = { Para = true, BulletList = true, OrderedList = true, BlockQuote = true }
 
 -- Running text is narrower than figures and tables, so that its lines are easy to follow.
+-- A short paragraph between a heading and a figure or a table stays with both.
 local function narrowed(blocks)
   local result = pandoc.Blocks({})
-  for _, block in ipairs(blocks) do
-    result:extend(PROSE[block.t] and around_blocks("prose", { block }) or { block })
+  for index, block in ipairs(blocks) do
+    local before, after = blocks[index - 1] or {}, blocks[index + 1] or {}
+    local is_lead_in = before.t == "Header" and after.t == "Div" and #stringify(block) < LONGEST_LEAD_IN
+    local call = ("prose(sticky: %s)"):format(is_lead_in)
+    result:extend(PROSE[block.t] and around_blocks(call, { block }) or { block })
   end
   return result
 end
