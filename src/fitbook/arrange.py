@@ -31,11 +31,11 @@ def default_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
     """The verdict, then a part for each of a reader's questions, then an appendix."""
     parts: dict[str, list[Block]] = {part: [] for part in PARTS}
     methods: dict[str, list[str]] = {}  # Views that were made in the same way share an entry.
-    openings: dict[str | None, Text] = {}
+    closings: list[Text] = []
     for number, (view, blocks) in enumerate(views):
         blocks = _dressed(view, blocks)
         for text in [each for each in blocks if isinstance(each, Text) and each.part]:
-            openings[text.part] = text
+            closings.append(text)
             blocks.remove(text)
         details: list[Block] = [b for b in blocks if isinstance(b, Exhibit) and b.is_detail]
         main = [each for each in blocks if not (isinstance(each, Exhibit) and each.is_detail)]
@@ -59,8 +59,7 @@ def default_report(spec: Spec, views: Sequence[Shown]) -> list[Block]:
         ]
     page = parts.pop("verdict")
     for part, blocks in parts.items():
-        if part in openings:
-            blocks.insert(1, openings[part])  # Under the first heading.
+        blocks += [text for text in closings if text.part == part]
         if blocks:
             page += [Heading(PARTS[part], 1, opens_appendix=part == "appendix"), *blocks]
     return page

@@ -38,7 +38,7 @@ class Text:
     headline: str = ""
     highlights: Sequence[Highlight] = ()
     highlights_source: str = ""  # The rows that they come from.
-    part: str | None = None  # The part of a default report that it opens, if not its view's.
+    part: str | None = None  # The part of a default report that it closes, if not its view's.
 
 
 @dataclass(frozen=True)

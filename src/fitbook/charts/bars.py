@@ -25,12 +25,15 @@ def bar_chart(
     """
     table = with_row_labels(table)
     table["end"] = table.filter(["value", "limit"]).max(axis=1)
+    furthest = table.end.max()
+    if "limit" in table:  # The text follows its bar, unless the tick would cross it.
+        table["end"] = table.end.where(table.end - table.value < furthest / 8, table.value)
     kinds = [kind for kind in colours if kind in set(table.kind)]
     share_rows = bool(table.row.duplicated().any())
     step = max(30 if share_rows else 22, label_height(table.label) + 6)
     width = PAGE_WIDTH - label_width(table.label) - 30
     room_for_text = width / (width - label_width(table.text) - 10)
-    scale = alt.Scale(domain=[0, table.end.max() * room_for_text or 1], nice=False)
+    scale = alt.Scale(domain=[0, furthest * room_for_text or 1], nice=False)
     axis = alt.Axis(title=title(value_title), tickCount=6, grid=False)
 
     rows = alt.Chart(table).encode(

@@ -248,7 +248,7 @@ def guide(across: Sequence[float], up: Sequence[float], x: alt.X, y: alt.Y) -> P
     """A faint line to judge curves against, on their own axes."""
     fields = _fields(x, y)
     line = alt.Chart(pd.DataFrame(dict(zip(fields, (across, up), strict=True)))).mark_line(
-        color=GREY, strokeWidth=1, strokeDash=[3, 3], opacity=0.7, order=False
+        color=GREY, strokeWidth=1, strokeDash=[3, 3], opacity=0.45, order=False
     )
     return line.encode(x, y)
 

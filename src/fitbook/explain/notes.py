@@ -64,18 +64,21 @@ def estimator_notes(data: Dataset, fitted: Fitted) -> Iterator[Note]:
             "already determine (aliased, shown as NA in R).",
         )
     if np.any(getattr(estimator, "separated_", False)):
+        apart = "the classes are" if len(fitted.order) == 2 else "at least one class is"
+        lack = (
+            "no coefficient has a" if np.all(estimator.separated_) else "some coefficients have no"
+        )
         yield Note(
             "separation",
-            f"in the training rows, classes are perfectly separated by {_separators(data, fitted)}"
-            ". The predictions stand, but some coefficients have no finite estimate, and are "
-            "withheld.",
+            f"in the training rows, {apart} perfectly separated by {_separators(data, fitted)}. "
+            f"The predictions stand, but {lack} finite estimate.",
         )
     if np.any(getattr(estimator, "singular_", False)):
         flat = [data.class_names[k] for k in fitted.order[list(estimator.singular_)]]
         yield Note(
             "singular-covariance",
-            f"some column, or mix of columns, is constant within {listing(flat)}. R would refuse; "
-            "here it gets a tiny variance, which makes some probabilities extreme.",
+            f"some column, or mix of columns, is constant within {listing(flat)}. "
+            "It gets a tiny variance, which makes some probabilities extreme.",
         )
 
 
@@ -84,7 +87,7 @@ def gap_sentence(data: Dataset, run: Run) -> str:
     with_gaps, said = count(run.filled_rows, "training row"), []
     if run.complete:
         said.append(
-            f"As in R, its tables and tests leave out {with_gaps} with gaps; its predictions "
+            f"Its tables and tests leave out {with_gaps} with gaps, as R's do; its predictions "
             "come from all the rows, with the gaps filled."
         )
     elif run.filled_rows:
@@ -117,11 +120,12 @@ def _separators(data: Dataset, fitted: Fitted) -> str:
         label = input_names(data, fitted.inputs[column])[1]
         labels.append(label)
         if levels := level_names(data, fitted.inputs[column]):
-            alone += [
+            pure = [
                 f"{label} = {levels[code]}"
                 for code in fitted.encoder.levels_[column]
                 if len(np.unique(truth[filled[:, column] == code])) < len(fitted.order)
             ]
+            alone += [label] if len(pure) == len(fitted.encoder.levels_[column]) else pure
         elif _are_apart([filled[truth == k, column] for k in fitted.order]):
             alone.append(label)
     return listing(alone) or f"the combination of {listing(labels)}"

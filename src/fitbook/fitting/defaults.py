@@ -32,7 +32,7 @@ def metric_notes(given: Spec, settled: Spec, data: Dataset) -> list[Note]:
         f"probabilities from {listing(map(given.model_label, lacking))}."
     )
     if not set(lacking) & set(given.given_models):
-        message += " A model gets them with calibrate = true."
+        message += " Set calibrate = true on a model to give it probabilities."
     return [Note("metric-chosen", message)]
 
 

@@ -30,7 +30,7 @@ def show(study: Findings, view: Boundary) -> Iterator[Block]:
     if study.spec.private:
         shown = f"The class predicted at each place, and mistakes on {rows}. {NO_POINTS}"
     else:
-        shown = f"The class predicted at each place, under {rows} with mistakes ringed."
+        shown = f"The class predicted at each place. Points are {rows}, with mistakes ringed."
     yield Figure(
         "boundary",
         canvas.maps(panels),

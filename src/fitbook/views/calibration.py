@@ -41,6 +41,7 @@ HEADLINES = {
     ),
     "low": ("{} gives probabilities that are too low.", "{} give probabilities that are too low."),
 }
+MIXED_FAULTS = ("", "{} give probabilities that are off.")
 
 
 def show(study: Findings, view: Calibration) -> Iterator[Block]:
@@ -55,7 +56,7 @@ def show(study: Findings, view: Calibration) -> Iterator[Block]:
 
 
 def _finding(study: Findings, table: pd.DataFrame) -> str:
-    """The gravest fault that still shows once the intervals allow for the number of tests."""
+    """The faults that still show once the intervals allow for the number of tests."""
     if study.shown_part == "train":
         return ""
     widening = ndtri(0.025 / (2 * len(table))) / ndtri(0.025)
@@ -63,17 +64,14 @@ def _finding(study: Findings, table: pd.DataFrame) -> str:
     for measure, end in product(MEASURES, ("low", "high")):
         wide[f"{measure}_{end}"] += (widening - 1) * (wide[f"{measure}_{end}"] - wide[measure])
     faults = calibration_scores(wide.to_dict("index"))
-    for fault, (of_one, of_several) in HEADLINES.items():
-        names = faults.model[(faults.spread == fault) | (faults.level == fault)]
-        if len(names) == 1:
-            return of_one.format(study.label(names.iloc[0]))
-        if len(names) == 2:
-            return of_several.format(listing(map(study.label, names)))
-        if len(names) == len(table):
-            return of_several.format(f"All {len(table)} models")
-        if len(names) > 2:
-            return of_several.format(f"{len(names)} of the {len(table)} models")
-    return ""
+    faulty = faults[(faults.spread.fillna("") != "") | (faults.level.fillna("") != "")]
+    shared = [f for f in HEADLINES if ((faulty.spread == f) | (faulty.level == f)).all()]
+    of_one, of_several = HEADLINES[shared[0]] if shared else MIXED_FAULTS
+    if len(faulty) > 2:
+        some = "All" if len(faulty) == len(table) else f"{len(faulty)} of the"
+        return of_several.format(f"{some} {len(table)} models")
+    names = listing(map(study.label, faulty.model))
+    return (of_one if len(faulty) == 1 else of_several).format(names) if names else ""
 
 
 def _judgements(study: Findings, table: pd.DataFrame) -> Iterator[str]:

@@ -73,7 +73,9 @@ def _table(study: Findings, name: str, numbers: pd.DataFrame) -> Table:
     shown, caption = numbers, [*_caption(study, name, found), _fit(found.figures)]
     if has_units:
         caption.append("An odds ratio is for a rise of 1, unless it says otherwise.")
-    if len(numbers) > MOST_TABLE_ROWS:
+    if numbers.separated.all():
+        shown = numbers[:0]
+    elif len(numbers) > MOST_TABLE_ROWS:
         shown, how = picked(found, numbers, MOST_TABLE_ROWS // 2)
         caption += [how, "The CSV file has them all."]
     header, rows = _header(study, found), []
@@ -83,6 +85,9 @@ def _table(study: Findings, name: str, numbers: pd.DataFrame) -> Table:
             is_named = len(shown) < len(numbers) or each.term == INTERCEPT
             of_class = study.data.class_names[study.data.labels.index(label)]
             cells.insert(0, of_class if is_named else "")
+        rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
+    if not rows:
+        cells = [*["All"] * is_multiclass, f"All {numbers.term.nunique():,} terms", "not finite"]
         rows.append(cells + [NOT_APPLICABLE] * (len(header) - len(cells)))
     data = numbers.drop(columns=WORKING_COLUMNS)
     words = (0, 1) if is_multiclass else (0,)

@@ -88,7 +88,8 @@ def _threshold(study: Findings, name: str) -> str:
     if threshold is None or scored.positive is None or scored.output == "label":
         return "no threshold"
     if (classes_at(scored.scores, scored.positive, threshold) == scored.predicted).all():
-        return f"threshold {significant(threshold, 3)}"
+        kind = "threshold" if scored.are_probabilities else "score threshold"
+        return f"{kind} {significant(threshold, 3)}"
     return "threshold by fold" if study.shown_part == "folds" else "its own classes"
 
 

@@ -24,7 +24,6 @@ MOST_MAIN_COLUMNS = 15  # A longer table of columns goes to the appendix.
 
 def show(study: Findings, view: Data) -> Iterator[Block]:
     data, split = study.data, study.spec.split
-    dropped = listing(f"{rows:,} with no {name}" for name, rows in data.dropped.items())
     if not len(data.train):
         held = ""
     elif data.time:
@@ -40,8 +39,8 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
             split.has_test, f"The {len(data.test):,} test rows were drawn at random, {whole}."
         )
     in_gap = len(data.truth) - len(data.train) - len(data.test)
-    used = f"Dropping {dropped} leaves {len(data.truth):,}." if dropped else ""
-    if not dropped and not in_gap:
+    used = f"Of those, {len(data.truth):,} are used." if len(data.truth) < data.rows_read else ""
+    if not used and not in_gap:
         used = "All are used."
     yield Text(
         sentences(

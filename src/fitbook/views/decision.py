@@ -66,15 +66,13 @@ def _standing(study: Findings, verdict: Verdict) -> str:
         return f"Nothing is better by more than {bound} in {metric}{simpler}."
     if np.isinf(verdict.bounds[verdict.choice]):
         return "It is the best bet, though there are too few rows to say by how much."
+    said = f"It is the best bet, though another could be better by up to {bound} in {metric}."
     if verdict.rows_needed is None:
-        return f"It is the best bet, at most {bound} behind in {metric}."
+        return said
     rows = "test rows" if study.spec.compared_on == "test" else "rows"
     if study.spec.compared_on == "folds" and len(study.data.test):
         rows = "training rows"
-    return (
-        f"It is the best bet, at most {bound} behind in {metric}; about "
-        f"{verdict.rows_needed:,} {rows} would settle it."
-    )
+    return f"{said} About {verdict.rows_needed:,} {rows} would tell."
 
 
 def evidence(study: Findings, verdict: Verdict) -> Iterator[str]:

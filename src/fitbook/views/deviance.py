@@ -155,6 +155,8 @@ def _figure(
         caption.append("Where its two bars differ, a term overlaps with others.")
     else:
         caption.append("A term gets credit only for what earlier terms left.")
+    if _needed_terms(dropped):
+        caption.append("A term clearly adds if, dropped last, its p is under 0.05 by Holm's rule.")
     if len(shown) < len(steps):
         caption.append(f"The largest {len(shown)} of {len(steps):,} terms are shown.")
     data = pd.DataFrame(map(vars, steps))[["term", "deviance", "p"]]
@@ -186,7 +188,7 @@ def _needed_terms(dropped: list[DevianceStep]) -> str:
     if not needed:
         return "No term clearly adds to the others."
     if len(needed) > MOST_NAMED:
-        return f"{len(needed)} terms each clearly add to the others."
+        return f"{len(needed)} of the {len(dropped) - 1} terms clearly add to the others."
     names = listing((step.label for step in sorted(needed, key=lambda s: s.p or 0)), "or")
     return f"The fit is clearly worse without {names}."
 

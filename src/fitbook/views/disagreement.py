@@ -32,12 +32,13 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
         pairs = {
             (a, b): int((said[a] != said[b]).sum()) for b in range(len(names)) for a in range(b)
         }
+        missed = (wrong == len(names)).sum()
         (a, b), most = max(pairs.items(), key=lambda pair: pair[1])
         yield Text(
             sentences(
                 f"Of {rows_phrase(study)}, the models disagree on {split.sum():,} "
                 f"({percent(split.mean(), 0)}), and all are wrong on "
-                f"{(wrong == len(names)).sum():,}.",
+                f"{fixed(missed, 0) if missed else 'none'}.",
                 when(
                     len(names) > 2 and list(pairs.values()).count(most) == 1,
                     f"{study.label(names[a])} and {study.label(names[b])} differ most, on "
@@ -112,10 +113,11 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
         ),
     )
     if split.any():
+        some = "the models" if len(shown) == len(names) else f"any of the {len(names)} models"
         yield table(
             "disagreements",
             split,
-            "Rows on which the models differ, with wrong predictions in bold.",
+            f"Rows on which {some} differ, with wrong predictions in bold.",
         )
 
 

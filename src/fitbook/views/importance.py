@@ -94,8 +94,8 @@ def _forest(
         data,
         sentences(caption, _cut(data, view.top)),
         "The features ranked by each of the forest's two measures of importance.",
-        method="One is the accuracy that a tree loses on its out-of-bag rows when a feature is "
-        "shuffled, and the other the impurity that splits on the feature remove. Lines span two "
+        method="The decrease in accuracy is on each tree's out-of-bag rows, when a feature is "
+        "shuffled. That in Gini is the impurity that its splits remove. Lines span two "
         "standard errors over the trees, and do not allow for the sampling of rows.",
         is_detail=view.measures == "all",
     )

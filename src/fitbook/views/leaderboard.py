@@ -28,7 +28,7 @@ def leaderboard(study: Findings, verdict: Verdict) -> Table:
     )
     columns = {
         "Model": [study.label(name) for name in names],
-        "Standing": list(data.standing),
+        "Standing": [_with_reason(study, verdict, name, anchor) for name in names],
         metric.label: [fixed(score) for score in table.scores.values()],
         f"Lead over {study.label(anchor)}": [
             NOT_APPLICABLE if name == anchor else exact_span(*table.lead(name, anchor)[1:])
@@ -76,6 +76,14 @@ def _standing(study: Findings, verdict: Verdict, name: str) -> str:
     return "could be the best" if verdict.recommended else "not ruled out"
 
 
+def _with_reason(study: Findings, verdict: Verdict, name: str, anchor: str) -> str:
+    """Where the drawn lead does not show why a model is ruled out, the cell says."""
+    standing, winners = _standing(study, verdict, name), study.standings.having("better", name)
+    if standing == "ruled out" and anchor not in winners:
+        return f"{standing} by {study.label(winners[0])}"
+    return standing
+
+
 def _familiar_scores(study: Findings, names: list[str]) -> dict[str, list[str]]:
     assert study.spec.compared_on
     scores = [study.scores[name][study.spec.compared_on] for name in names]
@@ -112,6 +120,6 @@ def _caption(study: Findings, verdict: Verdict) -> str:
     return sentences(
         f"On {verdict_rows(study)}.",
         f"{metric.label} ({meaning}) decides, and {metric.better} is better.",
-        f"Leads are {interval_name(study)}s, and one that misses zero is clear.",
+        f"Leads are {interval_name(study)}s: wholly below zero, a model is clearly worse.",
         f"A lead under {significant(verdict.margin, 2)} does not matter." if verdict.margin else "",
     )

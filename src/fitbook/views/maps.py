@@ -127,6 +127,10 @@ class Maps:
                 "Agreement is the share of rows whose own prediction, made from all their "
                 "values, is the class that the map shows under them."
             )
+        if self.plane.split or self.part == "folds":
+            parts.append(
+                f"The panels' scores are for {rows_phrase(study, self.part)}, drawn or not."
+            )
         if self.left_out:
             parts.append(f"Not shown: {listing(map(study.label, self.left_out))}.")
         points = self.models[0].points

@@ -99,7 +99,7 @@ def odds_texts(ratio: float, low: float, high: float, digits: int) -> tuple[str,
         if not 1e-5 <= value < 1e6:
             return f"{value:.1e}".replace("-", "−")
         if value >= 100 or (value >= 10 and digits <= 2):
-            return significant(value, 3)
+            return fixed(float(f"{value:.3g}"), 0) if value >= 1000 else significant(value, 3)
         return significant(value, 2) if value < 10 ** (1 - digits) else fixed(value, digits)
 
     return text(ratio), "" if np.isnan(low) else f"{text(low)} to {text(high)}"

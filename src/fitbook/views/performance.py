@@ -39,7 +39,7 @@ def highlights(study: Findings, name: str) -> tuple[list[Highlight], str]:
         )
 
     if data.positive is None:
-        shares = {"accuracy": "right", "balanced_accuracy": "of a class found, on average"}
+        shares = {"accuracy": "right", "balanced_accuracy": "of each class found, on average"}
     else:
         positive = positive_name(study)
         shares = {"recall": f"of {positive} found", "precision": f"of those flagged are {positive}"}

@@ -40,7 +40,7 @@ def show(study: Findings, view: Summary) -> Iterator[Block]:
         if study.spec.decision.costs or study.spec.decision.capacity:  # The amounts are the answer.
             yield Text(sentences(performance(study, verdict)))
             said = sentences(evidence(study, verdict))
-        yield Text(said, part="quality")
+        yield Text(said, part="choice")
     yield Text(sentences(_setting(study), _caveats(study, study.standings)), "note")
 
 
@@ -48,7 +48,7 @@ def _setting(study: Findings) -> Iterator[str]:
     data = study.data
     names = [feature.label for feature in data.features]
     features = listing(names) if len(names) <= 7 else count(len(names), "feature")
-    predict = f"The models predict {data.target_label} ({listing(data.class_names, 'or', 6)})"
+    predict = f"The models predict “{data.target_label}” ({listing(data.class_names, 'or', 6)})"
     if not len(data.train):
         yield f"{predict}. They were made elsewhere, and all {len(data.test):,} rows test them."
     else:

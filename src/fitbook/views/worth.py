@@ -130,7 +130,7 @@ def _capacity(study: Findings, names: list[str], capacity: int) -> Block:
     else:
         caption = (
             f"Acting on the {count(capacity, 'row')} that each model scores highest among "
-            f"{rows_phrase(study)}, of which {positives:,} are {positive_name(study)}. Picking at "
+            f"{rows_phrase(study)}. In all, {positives:,} are {positive_name(study)}. Picking at "
             f"random would find {fixed(capacity * positives / size, 1)}. Rows that tie at "
             "the cut share the last places equally."
         )

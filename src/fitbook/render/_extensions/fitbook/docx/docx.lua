@@ -70,6 +70,12 @@ local function colspecs(columns)
   end)
 end
 
+-- Words would run on from a number in the column before.
+local function set_off(columns, place, inlines)
+  local follows_number = place > 1 and columns[place - 1].is_number and not columns[place].is_number
+  return follows_number and joined({ pandoc.Str("\u{2003}") }, inlines) or inlines
+end
+
 local function header_rows(columns, titles)
   local above, header = pandoc.List(), pandoc.List()
   for index, column in ipairs(columns) do
@@ -78,7 +84,7 @@ local function header_rows(columns, titles)
     else
       above:insert(pandoc.Cell(paragraph("Table Heading", titles[column.over] or {}), "AlignCenter"))
     end
-    header:insert(pandoc.Cell(paragraph("Table Heading", column.header or {})))
+    header:insert(pandoc.Cell(paragraph("Table Heading", set_off(columns, index, column.header or {}))))
   end
   if columns:find_if(function(column) return column.over end) then
     return { pandoc.Row(above), pandoc.Row(header) }
@@ -91,8 +97,8 @@ local function table_of(columns, titles)
   local count = #columns[1].cells
   for index = 1, count do
     local style = index < count and count <= MOST_UNBROKEN_ROWS and "Table Text Kept" or "Table Text"
-    rows:insert(pandoc.Row(columns:map(function(column)
-      return pandoc.Cell(paragraph(style, column.cells[index]))
+    rows:insert(pandoc.Row(columns:map(function(column, place)
+      return pandoc.Cell(paragraph(style, set_off(columns, place, column.cells[index])))
     end)))
   end
   local body = { attr = pandoc.Attr(), body = rows, head = {}, row_head_columns = 0 }

@@ -25,7 +25,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableText">
     <w:name w:val="Table Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="50" w:after="50"/></w:pPr>
+    <w:pPr><w:keepLines/><w:spacing w:before="0" w:after="0"/></w:pPr>
     <w:rPr><w:sz w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableTextKept">
@@ -172,8 +172,9 @@
     <w:name w:val="Table"/>
     <w:tblPr>
       <w:tblBorders><w:bottom w:val="single" w:sz="4" w:space="0" w:color="D5D9DE"/><w:insideH w:val="single" w:sz="4" w:space="0" w:color="D5D9DE"/></w:tblBorders>
-      <w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>
+      <w:tblCellMar><w:top w:w="50" w:type="dxa"/><w:left w:w="70" w:type="dxa"/><w:bottom w:w="50" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>
     </w:tblPr>
+    <w:trPr><w:cantSplit/></w:trPr>
     <w:tblStylePr w:type="firstRow">
       <w:tcPr><w:tcBorders><w:bottom w:val="single" w:sz="6" w:space="0" w:color="22262B"/></w:tcBorders><w:vAlign w:val="bottom"/></w:tcPr>
     </w:tblStylePr>
