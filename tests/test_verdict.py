@@ -116,7 +116,7 @@ def test_any_metric_can_find_the_better_model(metric, on):
 def test_the_verdict_names_a_clear_winner_or_the_lack_of_one():
     blind = {"kind": "logistic", "features": ["noise"]}
     report = fit(plants(800), {"logistic": {}, "blind": blind})
-    assert repr(report).startswith("Use Logistic regression: it is the best.")
+    assert repr(report).startswith("Use Logistic regression. It is the best in")
     assert repr(fit(plants(), {"blind": blind})).startswith("None is shown to be useful.")
     assert "No verdict is possible" in repr(fit(plants(), split={"test": 0, "folds": 0}))
     unranked = fit(plants(), ["perceptron", "logistic"], compare={"metric": "log_loss"})
