@@ -11,7 +11,7 @@ import pytest
 from pypdf import PdfReader
 
 import fitbook
-from fitbook.render.qmd import write_body, write_front
+from fitbook.render.qmd import report_page, write_front
 from fitbook.render.quarto import find_quarto
 from fitbook.scoring.scored import Scored
 
@@ -109,11 +109,11 @@ def word_text(element):
     return "\n".join("".join(t.text or "" for t in p.iterfind(".//{*}t")) for p in paragraphs)
 
 
-def render_blocks(folder, blocks, forms, title="Title", files=None):
-    """Pages of these blocks alone, by format."""
+def render_blocks(folder, blocks, forms, title="Title", files=None, more=""):
+    """Pages of these blocks and of `more` Markdown, by format."""
     spec = fitbook.load({"target": "result", "models": {"lda": {}}}, plants()).spec
-    front = write_front(spec, title, folder, False, forms)
-    source, files = front.above(write_body(blocks, False)), front.files | (files or {})
+    front = write_front(spec, title, folder, forms)
+    source, files = front.above(report_page(blocks).body + more), front.files | (files or {})
     for form in forms:
         with find_quarto(print).rendering(source, files, form) as render:
             (folder / f"page.{form}").write_bytes(render.output())

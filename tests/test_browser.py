@@ -10,20 +10,37 @@ from helpers import enliven, fit, held_out, plants, render_blocks
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from fitbook.document import Bullets, Edge, Heading, Prose, Swatch, Table
+from fitbook.document import Bullets, Heading, Swatch, Table
 
 LOGISTIC, BAYES, TREE = "Logistic regression", "Naive Bayes", "Decision tree"
 COLOURS = {LOGISTIC: "#d1245f", BAYES: "#332288", TREE: "#5c7a00"}
 DESKTOP, PHONE = 1280, 375
 WIDE_ROW = [f"0.{100 + column} to 0.{900 + column}" for column in range(16)]
-LESSON = """\
-A claim[^1] about $x^2$, in @nte-first.
+LESSON = """
+
+A claim[^1] about $x^2$.
 
 [^1]: Its footnote.
 
-::: {#nte-first .callout-note}
+::: {.callout-note}
 ## Remember
 $$p = \\frac{1}{1 + e^{-z}}$$
+:::
+
+::: {.callout-tip collapse="true"}
+Count the rows.
+:::
+
+::: {.exercise}
+[Exercise 1]{.label}
+
+Why?
+
+::: {.answer}
+[Answer]{.label}
+
+Because.
+:::
 :::
 """
 
@@ -49,17 +66,10 @@ def handout(tmp_path_factory):
     spans = [("", 1), ("Test", 9), ("Folds", 7)]
     blocks = [
         Heading("A lesson"),
-        Prose(LESSON),
         Bullets(["The rows are few."], are_cautions=True),
-        Edge("exercise", opens=True, number=1),
-        Prose("Why?"),
-        Edge("answer", opens=True),
-        Prose("Because."),
-        Edge("answer", opens=False),
-        Edge("exercise", opens=False),
         Table("wide", header, [[TREE, *WIDE_ROW]], b"", "Wide.", spans=spans, swatches=swatches),
     ]
-    return render_blocks(tmp_path_factory.mktemp("handout"), blocks, ["html"])["html"]
+    return render_blocks(tmp_path_factory.mktemp("handout"), blocks, ["html"], more=LESSON)["html"]
 
 
 def visit(page, path, width=DESKTOP):

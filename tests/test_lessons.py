@@ -10,12 +10,11 @@ import urllib.request
 import zipfile
 
 import pytest
-from helpers import COMMAND, ROOT, fit, pdf_text, plants, run, word_part, word_text, write_spec
+from helpers import COMMAND, ROOT, pdf_text, plants, run, word_part, word_text, write_spec
 from PIL import Image
 
 import fitbook
-from fitbook.lesson.numbers import fill
-from fitbook.lesson.parse import read_lesson
+from fitbook.lesson.editions import edition_of
 
 LESSON = r"""
 It gets {{ models.logistic.test.accuracy | percent }} right [@fisher], as @fig-mine shows.[^open]
@@ -207,7 +206,6 @@ def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
         '<div class="answer">',
         "```{answer}",
         "```r\n::: {.answer}",
-        "::: {class=answer}",
         ";;; answer",
         "`a\n::: .answer\nb`",
         "Answer",
@@ -217,19 +215,26 @@ def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
     ],
 )
 def test_a_mistyped_answer_block_is_an_error(tmp_path, opening):
-    lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n\n{opening}\nSECRET\n:::\n:::\n")
+    path = lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n\n{opening}\nSECRET\n:::\n:::\n")
     with pytest.raises(fitbook.InputError, match=r"a\.md:\d+: "):
-        read_lesson(tmp_path / "a.md", {None: []})
+        assert fitbook.load(path).lesson
 
 
 @pytest.mark.parametrize(
-    "opening", ["::: answer", "::::{.answer}", "    ::: {.answer}", "::: { .answer } :::"]
+    "opening",
+    [
+        "::: answer",
+        "::: {class=answer}",
+        "::::{.answer}",
+        "    ::: {.answer}",
+        "::: { .answer } :::",
+    ],
 )
 def test_other_spellings_of_an_answer_block_hide_it(tmp_path, opening):
-    lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n{opening}\nSECRET\n:::\n:::\n")
-    outline = read_lesson(tmp_path / "a.md", {None: []})
-    assert "SECRET" in repr(outline.whole)
-    assert "SECRET" not in repr(outline.student)
+    path = lesson_spec(tmp_path, f"::: {{.exercise}}\nWhy?\n{opening}\nSECRET\n:::\n:::\n")
+    lesson = fitbook.load(path).lesson
+    assert "SECRET" in repr(edition_of(lesson, for_students=False))
+    assert "SECRET" not in repr(edition_of(lesson, for_students=True))
 
 
 @pytest.mark.parametrize(
@@ -248,12 +253,25 @@ def test_other_spellings_of_an_answer_block_hide_it(tmp_path, opening):
         ("See @eq-none.", 3, "refers to nothing"),
         ("<!-- a ->", 3, "closing -->"),
         ("<!-- a\n::: {.answer}\np --> b", 3, "half of"),
-        ("::: {.exercise}\n::: {.answer}\n:::\nx\n:::", 7, "goes on after"),
+        ("::: {.exercise}\n::: {.answer}\n:::\nx\n:::", 3, "goes on after"),
         ("::: {.content-hidden}\nx\n:::", 3, "not a kind of block"),
         ("\\begin{align}x\\end{align}", 3, "Put $$"),
         ("![](none.png)", 3, "none.png"),
         ("![](https://example.org/a.png)", 3, "on the web"),
         ("{{< include a.md >}}", 3, "shortcode"),
+        ("Fine $a$.\nBad $\\alpah$.", 4, "alpah"),
+        ("{{ data.\nrows_used }}\n\n$\\frac{1}{2$", 6, "brace"),
+        ("A note[^none].", 3, "no footnote"),
+        ("As [@nobody] says.", 3, "bibliography"),
+        ("::: {.exercise line=9}\nx\n:::", 3, '"lines"?'),
+        ("::: {.exercise}\nx\n:::\n\n::: {.exercise points=few}\nx\n:::", 7, "a number"),
+        ("![](open.png){widht=30}", 3, '"width"?'),
+        ("![](open.png){#fig-a width 30}", 3, "mistyped attribute"),
+        ("$$a$$ {#eq-a}\n\n$$b$$ {#eq-a}", 3, "More than one"),
+        ('```{view}\nshow = "roc"\ncaption = "{{ data.rws }}"\n```', 5, "under data"),
+        ("{{ check data.rows_used < 100 }}", 3, "it comes to 160 < 100"),
+        ("{{ predictions.logistic.999.rooted }}", 3, "not among the rows"),
+        ("See @sec-a.\n\n::: exercise\n::: answer\n# A {#sec-a}\n:::\n:::", 3, "student edition"),
     ],
 )
 def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
@@ -262,23 +280,6 @@ def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
     assert f"a.md:{line}: " in str(caught.value)
     assert said in str(caught.value)
     assert not (tmp_path / "out").exists()
-
-
-def test_numbers_are_paths_into_the_results():
-    frame = plants().rename(columns={"height": "Stem.Length"})
-    results = fit(frame, ["logistic", "tree"], compare={"metric": "accuracy"}).results
-    slope, gap = (
-        results["models"]["logistic"]["coefficients"][1]["estimate"],
-        results["comparisons"][1],
-    )
-    assert (
-        fill('models.logistic.coefficients."Stem.Length".estimate | abs | round(2)', results)
-        == f"{abs(slope):.2f}"
-    )
-    assert (
-        fill("comparisons.baseline.logistic.high | points", results) == f"−{100 * gap['low']:.1f}"
-    )
-    assert fill("models.baseline.test.precision | percent", results) == "undefined"
 
 
 @pytest.mark.parametrize("name", ["roads-handout", "titanic-handout"])
@@ -299,9 +300,10 @@ def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
     assert not re.search(r"\bnan\b|&#|\?@|\$|\{\{", key)
 
 
-def test_the_preview_follows_edits_and_survives_a_mistake(tmp_path, browser):
+def test_the_preview_follows_edits_and_recovers_after_any_mend(tmp_path, browser):
     filler = "\n\nMore.\n" * 80
-    command = [*COMMAND, "preview", lesson_spec(tmp_path, f"First draft.{filler}"), "--no-browser"]
+    spec = lesson_spec(tmp_path, f"First draft.{filler}")
+    command = [*COMMAND, "preview", spec, "--no-browser"]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
         browser.new_page() as page,
@@ -320,6 +322,19 @@ def test_the_preview_follows_edits_and_survives_a_mistake(tmp_path, browser):
             (tmp_path / "a.md").write_text("Mended: {{ data.rows_used }} rows.")
             page.get_by_text("Mended: 160 rows.").wait_for()
             assert page.locator("#fitbook-error").is_hidden()
+            (tmp_path / "a.md").write_text("![Late](later/late.png)")
+            page.get_by_text("There is no PNG").wait_for()
+            (tmp_path / "later").mkdir()
+            (tmp_path / "open.png").rename(tmp_path / "later" / "late.png")
+            page.locator(".caption", has_text="Late").wait_for()
+
+            (tmp_path / "plants.csv").unlink()
+            page.get_by_text("there is no such file").wait_for()
+            (tmp_path / "a.md").write_text("Mended: {{ studies.other.data.rows_used }} rows.")
+            spec.write_text('studies.other = "other.toml"\n' + spec.read_text())
+            other = write_spec(tmp_path, "[models.logistc]", name="other")
+            page.get_by_text("not a kind of model").wait_for()
+            other.write_text(other.read_text().replace("logistc", "logistic"))
             plants(90).to_csv(tmp_path / "plants.csv", index=False)
             page.get_by_text("Mended: 90 rows.").wait_for()
             with pytest.raises(urllib.error.HTTPError, match="403"):

@@ -81,7 +81,7 @@ def test_predictions_made_elsewhere_have_periods_and_no_drift():
     )
     expected = [roc_auc_score(m.result, m.theirs) for _, m in frame.groupby("when")]
     assert list(report.table("periods").score) == approx(expected)
-    shows = [slot.view.show for slot in report._stages.project.outline.slots]
+    shows = [slot.view.show for slot in report._stages.project.slots]
     assert "periods" in shows and "drift" not in shows
     assert "training" not in said(report, "periods")
 

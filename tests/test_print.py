@@ -9,7 +9,7 @@ import pytest
 from helpers import pdf_text, render_blocks, run, word_part, word_text, write_spec
 from pypdf import PdfReader
 
-from fitbook.document import Figure, Heading, Highlight, Prose, Swatch, Table, Text
+from fitbook.document import Figure, Heading, Highlight, Swatch, Table, Text
 from fitbook.render import escape
 from fitbook.render.svg import tidied
 
@@ -24,11 +24,11 @@ WIDE = Table(
     swatches={"Forest": Swatch("forest", "#d1245f")},
 )
 LONG = Table("long", ["Feature", "Estimate"], [[f"row{n}", "1"] for n in range(90)], b"", "Long.")
+MORE = "\n\nSee @tbl-long, where $p < 1$.\n\n#### Two levels down"
 BLOCKS = [
     Text("It is the best bet.", "verdict", "Use the forest.", [Highlight("83%", "right")], "Rows"),
     Heading("Which model?", 1),
     *(block for n in range(6) for block in (Heading(f"Finding {n}"), Text("So it is."))),
-    Prose("See @tbl-long, where $p < 1$.\n\n#### Two levels down"),
     WIDE,
     Heading("Appendix", 1, opens_appendix=True),
     LONG,
@@ -37,7 +37,7 @@ BLOCKS = [
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    return render_blocks(tmp_path_factory.mktemp("print"), BLOCKS, ["pdf", "docx"])
+    return render_blocks(tmp_path_factory.mktemp("print"), BLOCKS, ["pdf", "docx"], more=MORE)
 
 
 @pytest.fixture(scope="module")

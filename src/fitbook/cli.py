@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -59,14 +60,18 @@ def _load(
     no_cache: bool = False,
     jobs: int | None = None,
     dask: str | None = None,
+    watch: Callable[[Path], None] = lambda path: None,
 ) -> list["Stages"]:
+    from dataclasses import replace
+
     from fitbook.pipeline import Options, Stages
     from fitbook.project import load_projects
 
     if jobs:  # The views ask models for predictions too, outside the fits' own limit.
         os.environ.setdefault("OMP_NUM_THREADS", str(jobs))
     options = Options(not no_cache, jobs, dask, say)
-    return [Stages(project, options) for project in load_projects(paths, allow or ())]
+    projects = load_projects(paths, allow or (), watch)
+    return [Stages(replace(project, say=say), options) for project in projects]
 
 
 def _build_all(
@@ -81,7 +86,7 @@ def _build_all(
                 f"{each.project.source.name}: --require needs the model to beat. Name it under "
                 "[compare] as reference, or give compare --reference."
             )
-    formats, failures = to.lower().replace(",", " ").split(), []
+    formats, failures = _formats(to), []
     while specs:  # Letting go of each frees its data.
         stages = specs.pop(0)
         print(*build(stages, out, formats, key=key, force=force), sep="\n", flush=True)
@@ -89,6 +94,10 @@ def _build_all(
             failures += unmet(stages.project.name, stages.results(), require)
     if failures:
         raise FitbookError("\n".join(failures))
+
+
+def _formats(to: str) -> list[str]:
+    return to.lower().replace(",", " ").split()
 
 
 def _pairs(options: list[str] | None) -> dict[str, str]:
@@ -102,6 +111,10 @@ def build(
     to: Formats = "",
     out: OutFolder = Path("reports"),
     key: Annotated[bool, typer.Option("--key", help="Also write a lesson's answer key.")] = False,
+    variants: Annotated[
+        str | None,
+        typer.Option(metavar="COUNT|ROSTER", help="Write a lesson and a key for each student."),
+    ] = None,
     require: Require = None,
     force: Force = False,
     no_cache: NoCache = False,
@@ -115,7 +128,17 @@ def build(
     projects = _load(specs, allow, no_cache, jobs, dask)
     if key and not any(each.project.spec.lesson for each in projects):
         raise InputError('--key needs a lesson. Add lesson = "FILE.md" to the spec.')
-    _build_all(projects, to, out, require, key=key, force=force)
+    if variants is None:
+        _build_all(projects, to, out, require, key=key, force=force)
+        return
+    from fitbook.commands.roster import read_roster
+    from fitbook.commands.variants import build_variants
+
+    if require:
+        raise InputError("--require judges one report, so it cannot go with --variants.")
+    students = read_roster(variants)
+    for stages in projects:
+        print(*build_variants(stages, students, out, _formats(to), force), sep="\n", flush=True)
 
 
 @app.command()
@@ -244,7 +267,7 @@ def preview(
     """Serve the HTML on this machine alone, and rebuild it on every save."""
     from fitbook.commands.preview import preview
 
-    preview(spec, lambda: _load([spec], allow)[0], port, key, browser, say)
+    preview(spec, lambda watch: _load([spec], allow, watch=watch)[0], port, key, browser, say)
 
 
 @app.command()

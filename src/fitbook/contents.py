@@ -1,32 +1,31 @@
-"""An outline filled in: its results, views and numbers, from the cache where possible."""
+"""A project's results, views and numbers, from the cache where possible."""
 
 import json
-import re
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
 from fitbook.arrange import default_report, in_place, listed_report
-from fitbook.document import Block, Figure, Packed, Prose, Table
+from fitbook.document import Figure, Packed, Table
 from fitbook.errors import InputError
-from fitbook.lesson.numbers import fill
-from fitbook.lesson.outline import Outline, Passage, Slot
+from fitbook.lesson.editions import Filled
 from fitbook.pipeline import Stages
-from fitbook.render import escape
+from fitbook.quoting import lesson_numbers
 from fitbook.render.painter import Painter
+from fitbook.render.qmd import FIGURES, Page, name_blocks, report_page
 from fitbook.spec.views import View
 
 
 @dataclass(frozen=True)
 class Contents:
     results: dict[str, Any]
-    whole: list[Packed]
-    student: list[Packed] | None
+    whole: Page
+    student: Page | None = None
 
 
-def gather(stages: Stages, painter: Painter | None) -> Contents:
+def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Contents:
     """The painter starts on each chart as it is made. Without one, figures keep only their data."""
-    slots, store = stages.project.outline.slots, stages.cache
+    slots, store = stages.project.slots, stages.cache
     keys = {slot: stages.of(slot.view.study).keys.view(slot.view, bool(painter)) for slot in slots}
     packed = {key: store.get(key) for key in keys.values()}
     if missing := [slot for slot in slots if packed[keys[slot]] is None]:
@@ -43,34 +42,19 @@ def gather(stages: Stages, painter: Painter | None) -> Contents:
         for block in packed[keys[slot]]:
             if painter and isinstance(block, Figure):
                 painter.draw(block.chart)
-    return _filled(stages, {slot: packed[key] for slot, key in keys.items()})
-
-
-def _filled(stages: Stages, views: dict[Slot, list[Block]]) -> Contents:
-    outline, results = stages.project.outline, stages.results()
-    if stages.project.spec.lesson is None:
-        arranged = listed_report if stages.project.spec.view else default_report
-        shown = [(slot.view, blocks) for slot, blocks in views.items()]
-        return Contents(results, arranged(stages.project.spec, shown), None)
-    others = {name: each.results() for name, each in stages.studies.items()}
-    numbers = _numbers(outline, results | {"studies": others})
-
-    def filled(items: Sequence[Slot | Passage | Block]) -> list[Block]:
-        blocks: list[Block] = []
-        for item in items:
-            if isinstance(item, Slot):
-                blocks += in_place(item.view, views[item])
-            elif isinstance(item, Passage):
-                blocks.append(
-                    Prose(re.sub("\ue000\\d+\ue001", lambda m: numbers[m[0]], item.markdown))
-                )
-            else:
-                blocks.append(item)
-        return blocks
-
-    return Contents(
-        results, filled(outline.whole), None if outline.student is None else filled(outline.student)
-    )
+    views = [(slot.view, packed[key]) for slot, key in keys.items()]
+    if lesson := stages.project.lesson:
+        numbers = {key: each.text for key, each in lesson_numbers(stages, lesson).items()}
+        filled = Filled(lesson, [in_place(*each) for each in views], numbers, folder)
+        return Contents(stages.results(), filled.page(False), filled.page(True))
+    spec = stages.project.spec
+    blocks = (listed_report if spec.view else default_report)(spec, views)
+    for label, times in Counter(filter(None, name_blocks(blocks))).items():
+        if times > 1:
+            raise InputError(
+                f"{stages.project.source.name}: more than one thing is labelled {label}."
+            )
+    return Contents(stages.results(), report_page(blocks))
 
 
 def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
@@ -108,16 +92,3 @@ def _packed(stages: Stages, view: View, with_charts: bool) -> list[Packed]:
             block = replace(block, data=csv_bytes([block.data]))
         packed.append(block)
     return packed
-
-
-def _numbers(outline: Outline, results: dict[str, Any]) -> dict[str, str]:
-    found, mistakes = {}, []
-    for mark, mention in reversed(outline.numbers.items()):
-        try:
-            text = fill(mention.text, results)
-            found[mark] = escape.maths(text) if mention.in_maths else escape.markdown(text)
-        except ValueError as error:
-            mistakes.append(f"{mention.where}: {{{{ {mention.text} }}}} {error}")
-    if mistakes:
-        raise InputError("\n".join(mistakes))
-    return found

@@ -1,4 +1,4 @@
-"""What a page is made of, in no particular format. All text is plain, except in `Prose`."""
+"""What a page is made of, in no particular format. All text is plain."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -45,30 +45,6 @@ class Text:
 class Bullets:
     items: Sequence[str]
     are_cautions: bool = False
-
-
-@dataclass(frozen=True)
-class Prose:
-    """A lesson's own Markdown."""
-
-    markdown: str
-
-
-@dataclass(frozen=True)
-class Edge:
-    """Where an exercise or an answer opens or closes. `lines` are for writing on."""
-
-    kind: Literal["exercise", "answer"]
-    opens: bool
-    number: int = 0
-    lines: int = 0
-
-
-@dataclass(frozen=True)
-class Margin:
-    """Indents the blocks that follow, to keep them inside the author's list."""
-
-    width: int
 
 
 @dataclass(frozen=True)
@@ -128,5 +104,5 @@ class Table(Exhibit, Generic[Data]):
     is_supplement: bool = False  # To its view's figures, which `Report.table` then counts first.
 
 
-Block = Heading | Text | Bullets | Prose | Edge | Margin | Figure | Table
-Packed = Heading | Text | Bullets | Prose | Edge | Margin | Figure[str, bytes] | Table[bytes]
+Block = Heading | Text | Bullets | Figure | Table
+Packed = Heading | Text | Bullets | Figure[str, bytes] | Table[bytes]

@@ -57,7 +57,7 @@ class Keys:
         model = spec.models[name]
         settings = spec.model_dump(
             mode="json",
-            include={"target", "read", "bins", "seed", "split", "decision", "columns"},
+            include={"target", "read", "bins", "seed", "sample", "split", "decision", "columns"},
             exclude={"columns": {"__all__": {"label"}}, "decision": {"capacity"}},
         )
         settings["columns"] = {

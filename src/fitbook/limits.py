@@ -10,6 +10,8 @@ ENCODED_CELLS = 1_000_000_000
 COEFFICIENTS = 5_000
 SUBGROUPS = 30
 SVM_ROWS = 100_000
+VARIANTS = 500
+DRAWS = 100  # For each variant, until one bears out the lesson's claims.
 
 # With `private = true`, the least number of rows that a mark or a table's cell may stand for.
 LEAST_PRIVATE_ROWS = 5

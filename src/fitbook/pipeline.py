@@ -180,6 +180,14 @@ class Stages:
         if errors:
             raise InputError("\n".join(errors))
 
+    def with_settings(self, changes: dict[str, Any]) -> "Stages":
+        """A silent copy with other top-level settings. It shares the lesson and its studies."""
+        project = replace(self.project, spec=self.project.spec.model_copy(update=changes))
+        vars(project)["lesson"] = self.project.lesson
+        stages = Stages(project, replace(self.options, say=lambda message: None))
+        vars(stages)["studies"] = self.studies
+        return stages
+
     def of(self, study: str | None) -> "Stages":
         """These stages, or those of one of a lesson's other studies."""
         return self if study is None else self.studies[study]

@@ -1,14 +1,14 @@
 """A spec with the files that it names, checked as far as it can be without reading the data."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fitbook import limits
 from fitbook.errors import InputError, Key, Problem, SpecError
-from fitbook.lesson.outline import Outline, report_outline
+from fitbook.lesson.outline import Slot, report_slots
 from fitbook.spec.rules import ModelNames, check_imports
 from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source, read_text
@@ -16,8 +16,18 @@ from fitbook.spec.validate import validate_spec
 from fitbook.spec.views import View
 from fitbook.words import quoted, suggest
 
+if TYPE_CHECKING:
+    from fitbook.lesson.parse import Lesson
+
 DATA_KEYS = ("data", "split", "models")
 FILE_TYPES = {"logo": (".png", ".jpg", ".jpeg", ".svg"), "bibliography": (".bib", ".json")}
+
+
+Watch = Callable[[Path], None]  # Hears of each file before it is read, even if it is missing.
+
+
+def _ignore(_: object) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,8 @@ class Project:
     studies: dict[str, "Project"] = field(default_factory=dict)
     path: Path | None = None  # The spec's file, in full.
     extra_views: list[View] = field(default_factory=list)  # To add to the default ones.
+    watch: Watch = _ignore
+    say: Callable[[str], None] = _ignore
 
     @property
     def title(self) -> str:
@@ -55,12 +67,26 @@ class Project:
         return {key: self.folder / path for key, path in named.items() if path is not None}
 
     @cached_property
-    def outline(self) -> Outline:
+    def lesson(self) -> "Lesson | None":
         if self.spec.lesson is None:
-            return report_outline(self.spec, self.source, self.extra_views)
+            return None
         from fitbook.lesson.parse import read_lesson
+        from fitbook.render.pandoc import Pandoc
+        from fitbook.render.quarto import find_quarto
 
-        return read_lesson(self.folder / self.spec.lesson, self.model_names())
+        return read_lesson(
+            self.folder / self.spec.lesson,
+            self.model_names(),
+            self.files().get(("bibliography",)),
+            Pandoc(find_quarto(self.say)),
+            self.watch,
+        )
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        if self.lesson:
+            return self.lesson.slots
+        return report_slots(self.spec, self.source, self.extra_views)
 
     def model_names(self) -> ModelNames:
         others = {name: list(each.spec.models) for name, each in self.studies.items()}
@@ -73,6 +99,7 @@ def load_project(
     allow: Collection[str] = (),
     is_study: bool = False,
     name_in_errors: str = "spec",
+    watch: Watch = _ignore,
 ) -> Project:
     """Raises `InputError` with every mistake that shows without reading the data."""
     if isinstance(spec, Path):
@@ -80,6 +107,7 @@ def load_project(
             raise InputError(
                 f"{spec}: is data, not a spec. Try: fitbook new {spec} --target COLUMN"
             )
+        watch(spec)
         source, name, folder = Source(str(spec), read_text(spec)), spec.stem, spec.parent
         tables = source.parse()
     else:
@@ -92,22 +120,26 @@ def load_project(
         project = Project(name, validate_spec(tables, for_lesson=is_study), source, folder, frame)
     except SpecError as error:
         raise source.refuse(error.problems) from None
+    for file in project.files().values():
+        watch(file)
     if problems := [*check_imports(project.spec, allow), *_check_files(project)]:
         raise source.refuse(problems)
     studies = {
-        name: load_project(folder / path, None, allow, is_study=True)
+        name: load_project(folder / path, None, allow, is_study=True, watch=watch)
         for name, path in project.spec.studies.items()
     }
     path = spec.resolve() if isinstance(spec, Path) else None
-    return replace(project, studies=studies, path=path)
+    return replace(project, studies=studies, path=path, watch=watch)
 
 
-def load_projects(paths: list[Path], allow: Collection[str]) -> list[Project]:
+def load_projects(
+    paths: list[Path], allow: Collection[str], watch: Watch = _ignore
+) -> list[Project]:
     """Every spec is checked before any is built."""
     projects, errors = dict[str, Project](), []
     for path in dict.fromkeys(paths):
         try:
-            project = load_project(path, None, allow)
+            project = load_project(path, None, allow, watch=watch)
         except InputError as error:
             errors.append(str(error))
             continue

@@ -96,7 +96,9 @@ def _fit(study: Findings, name: str) -> dict[str, Any]:
     if steps and study.spec.lesson:  # A lesson may quote it.
         found["drop_one"] = [vars(step) for step in deviance_steps(data, run, drop_one=True)]
     if tree := tree_of(data, run.final):
-        found["leaves"] = sum(1 for _ in tree.leaves())
+        sizes = [int(leaf.counts.sum()) for leaf in tree.leaves()]
+        found |= {"leaves": len(sizes), "first_split": tree.question or None}
+        found["smallest_leaf"] = None if study.spec.private else min(sizes)
     return found
 
 

@@ -1,5 +1,6 @@
 """Numbers, lists and names as a reader should see them."""
 
+import decimal
 import difflib
 import math
 import re
@@ -23,8 +24,11 @@ def fixed(value: float | None, digits: int = 3, *, signed: bool = False) -> str:
         return NOT_APPLICABLE
     if not math.isfinite(value):
         return UNDEFINED
-    sign = "+" if signed and round(value, digits) else ""
-    return f"{value:{sign}z,.{digits}f}".replace("-", "−")
+    # A half goes up, as by hand, whichever side of it the nearest float lies. Otherwise 0.8875
+    # could be 0.887 in a table and 88.8% beside it.
+    with decimal.localcontext(prec=400, rounding=decimal.ROUND_HALF_UP):
+        rounded = round(decimal.Decimal(f"{value:.15g}"), digits)
+    return f"{rounded:{'+' if signed and rounded else ''}z,f}".replace("-", "−")
 
 
 def significant(value: float | None, digits: int = 4) -> str:

@@ -11,7 +11,7 @@ from fitbook.words import count, listing, when
 def plan(stages: Stages) -> str:
     project, data = stages.project, stages.dataset
     spec = stages.spec
-    stages.check_views(project.outline.slots)
+    stages.check_views(project.slots)
     classes = [
         f"{name} ({(data.truth == k).sum():,}{when(k == data.positive, ', positive')})"
         for k, name in enumerate(data.class_names)
@@ -23,7 +23,7 @@ def plan(stages: Stages) -> str:
         ["Split", _split(data)],
         ["Verdict", verdict],
         ["Models", ", ".join(f"{name} ({model.kind})" for name, model in spec.models.items())],
-        ["Views", ", ".join(slot.view.show for slot in project.outline.slots)],
+        ["Views", ", ".join(slot.view.show for slot in project.slots)],
         ["Fits", f"{count_fits(spec, len(data.folds)):,}"],
     ]
     columns = [["Column", "Role", "Missing", "Detail"]]

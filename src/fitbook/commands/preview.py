@@ -17,6 +17,7 @@ from typing import Any
 from fitbook.build import build
 from fitbook.errors import FitbookError, InputError
 from fitbook.pipeline import Stages
+from fitbook.project import Watch
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 WAITING = b"<!DOCTYPE html><title>fitbook</title><body><p>Building&hellip;</p></body>"
@@ -34,7 +35,7 @@ class Shown:
 
 def preview(
     spec: Path,
-    load: Callable[[], Stages],
+    load: Callable[[Watch], Stages],
     port: int,
     key: bool,
     browser: bool,
@@ -61,30 +62,27 @@ def preview(
         contextlib.suppress(KeyboardInterrupt),
     ):
         while True:
-            _rebuild(shown, spec, load, Path(out), key)
+            _rebuild(shown, load, Path(out), key)
             say(shown.error or "Ready.")
             while _state(*shown.watched) == shown.watched:
                 time.sleep(0.15)
             time.sleep(0.1)  # Let the editor finish writing.
 
 
-def _rebuild(shown: Shown, spec: Path, load: Callable[[], Stages], out: Path, key: bool) -> None:
-    # Each file's state is noted before it is read, so that a save during the build is not missed.
-    shown.watched = _state(spec, *shown.watched)
+def _rebuild(shown: Shown, load: Callable[[Watch], Stages], out: Path, key: bool) -> None:
+    def watch(path: Path) -> None:
+        """A file's state is noted before it is read, so that a save during the build is seen."""
+        shown.watched = _state(path) | shown.watched
+
+    shown.watched = {}
     try:
-        stages = load()
-        project = stages.project
-        files = [p for each in (project, *project.studies.values()) for p in each.files().values()]
-        shown.watched = _state(*files) | {spec: shown.watched[spec]}
-        shown.watched |= _state(*project.outline.images.values())
+        stages = load(watch)
         pages = [
             p for p in build(stages, out, ("html",), key=key, force=True) if p.suffix == ".html"
         ]
         shown.page, shown.error = (str(time.time_ns()), pages[-1].read_bytes()), ""
     except (FitbookError, OSError) as error:
         shown.error = str(error)
-        # The mend may be to add a file that the spec or the lesson names.
-        shown.watched |= _state(spec.parent, *(p for p in spec.parent.iterdir() if p.is_dir()))
     except Exception:  # Our own bug should not end the author's sitting.
         shown.error = traceback.format_exc()
 

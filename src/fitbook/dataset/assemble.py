@@ -20,6 +20,7 @@ from fitbook.dataset.own_predictions import is_long, widened
 from fitbook.dataset.prediction_columns import Classes
 from fitbook.dataset.records import Dataset
 from fitbook.dataset.requests import Requests, match_requests
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.dataset.selection import select_features
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
 from fitbook.dataset.splits import make_folds, split_rows
@@ -56,6 +57,8 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
         lacking[asked.time] = np.isnan(time.values)
     all_ids = sheet.column(asked.id) if asked.id else np.zeros(0)
     kept, dropped = _complete_rows(sheet, lacking, spec, asked, notes)
+    if spec.sample:
+        kept = _sampled(spec.sample, kept, labels.codes, spec.seed, notes)
     if not kept.all():
         sheet, labels, from_test_file = sheet[kept], labels[kept], from_test_file[kept]
         time = replace(time, values=time.values[kept]) if time else None
@@ -189,6 +192,18 @@ def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:
         decimal=first.decimal if first.decimal == second.decimal else None,
         notes=tuple(notes),
     )
+
+
+def _sampled(share: float, usable: Array, truth: Array, seed: int, notes: list[Note]) -> Array:
+    rows = np.flatnonzero(usable)
+    # Another stream than the split's, which would otherwise favour the same rows.
+    chosen = rows[stratified_sample(truth[rows], max(round(share * len(rows)), 1), seed + 2**32)]
+    if len(chosen) < len(rows):
+        said = (
+            f"Drew {len(chosen):,} of the {len(rows):,} usable rows at random, within each class."
+        )
+        notes.append(Note("rows-sampled", said))
+    return np.isin(np.arange(len(usable)), chosen)
 
 
 def _complete_rows(

@@ -35,6 +35,8 @@ def row_flow(data: Dataset) -> pd.DataFrame:
     """step, rows: from those read to those that train and test."""
     steps = [("Read", data.rows_read)]
     steps += [(f"Dropped, with no {name}", rows) for name, rows in data.dropped.items()]
+    if undrawn := data.rows_read - sum(data.dropped.values()) - len(data.truth):
+        steps.append(("Not in the sample", undrawn))
     steps.append(("Used", len(data.truth)))
     between = len(data.truth) - len(data.train) - len(data.test)
     parts = {"Training": len(data.train), "In the gap of time": between, "Test": len(data.test)}

@@ -120,6 +120,8 @@ def _test(
     prefix = "" if groups is None else "group_"
     if groups is None and metric == "accuracy":
         return "mcnemar", lambda a, b: paired.mcnemar(scored[a], scored[b], tail)
+    if groups is None and metric == "error":
+        return "mcnemar", lambda a, b: paired.mcnemar(scored[b], scored[a], tail)
     if groups is None and metric == "auc" and (positive := data.positive) is not None:
         placed = {name: placements(each, positive) for name, each in scored.items()}
         return "delong", lambda a, b: paired.delong(placed[a], placed[b], tail)

@@ -118,7 +118,7 @@ def _imbalance(study: Study) -> Iterator[Note]:
     data = study.data
     rows, which = (data.train, "training rows") if len(data.train) else (data.test, "rows")
     counts = np.bincount(data.truth[rows])
-    if study.spec.metric.name == "accuracy" and counts.max() >= 4 * counts.min():
+    if study.spec.metric.name in ("accuracy", "error") and counts.max() >= 4 * counts.min():
         names, shares = study.data.class_names, counts / counts.sum()
         yield Note(
             "imbalance",

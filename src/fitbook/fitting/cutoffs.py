@@ -29,6 +29,6 @@ def _baseline_threshold(job: Job) -> float:
         return 0.0
     if metric in ("specificity", "npv"):
         return 1.0
-    if job.costs and metric != "accuracy":
+    if job.costs and metric not in ("accuracy", "error"):
         return job.costs.regrets[0] / sum(job.costs.regrets)
     return 0.5

@@ -1,17 +1,14 @@
-"""A document before its views are drawn and its numbers are filled in."""
+"""The views that a page is to have, and the numbers that a lesson mentions."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
-from fitbook.document import Block
 from fitbook.errors import Key
 from fitbook.spec.models import Baseline, Logistic, Perceptron, Regression
 from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source
 from fitbook.spec.views import VIEWS, View
-
-LABELLED = "fig|tbl|eq|nte|tip|imp|wrn|cau|thm|lem|cor|prp|def|exm"  # Prefixes of labels.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,37 +21,20 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Passage:
-    """The author's Markdown, with a marker for each number to fill in."""
-
-    markdown: str
-
-
-@dataclass(frozen=True)
 class Mention:
-    """A `{{ number }}` or a cross-reference in a lesson."""
+    """What stands within a lesson's `{{ }}`."""
 
     text: str
     where: str
-    in_maths: bool = False
-
-
-@dataclass(frozen=True)
-class Outline:
-    whole: list[Slot | Passage | Block]
-    student: list[Slot | Passage | Block] | None = None  # A lesson without its answers.
-    numbers: dict[str, Mention] = field(default_factory=dict)  # By marker.
-    references: list[Mention] = field(default_factory=list)
-    images: dict[str, Path] = field(default_factory=dict)  # By the path that the Markdown now has.
 
     @property
-    def slots(self) -> list[Slot]:
-        return [item for item in self.whole if isinstance(item, Slot)]
+    def is_check(self) -> bool:
+        return bool(re.match(r"check\b", self.text))
 
 
-def report_outline(spec: Spec, source: Source, extra: Sequence[View] = ()) -> Outline:
+def report_slots(spec: Spec, source: Source, extra: Sequence[View] = ()) -> list[Slot]:
     views = spec.view or default_views(spec, extra)
-    return Outline([Slot(view, source, ("view", number)) for number, view in enumerate(views)])
+    return [Slot(view, source, ("view", number)) for number, view in enumerate(views)]
 
 
 def default_views(spec: Spec, extra: Sequence[View] = ()) -> list[View]:

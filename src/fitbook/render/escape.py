@@ -44,12 +44,10 @@ def attribute(text: str) -> str:
 
 def prose(text: str) -> str:
     """A lesson's finished Markdown, without the three ways in which Quarto would act on it."""
-    # Three dashes at the margin can open YAML, which can name filters. Rules and underlines have
-    # other spellings.
-    text = re.sub(r"(?m)(\A|^[ \t]*\n)---[ \t]*$", "\n* * *\n", text)
+    # Three dashes at the margin can open YAML, which can name filters.
     text = re.sub(r"(?m)^---(?=[ \t]*$)", "----", text)
     # A word joiner hides shortcodes, and cells such as {dot}, even within code samples.
-    text = re.sub(r"\{(?=<)(?<=\{\{)(?!<\s*pagebreak\s*>)", "{" + WORD_JOINER, text)
+    text = re.sub(r"\{(?=\\?<)(?<=\{\{)(?!<\s*pagebreak\s*>)", "{" + WORD_JOINER, text)
     return re.sub(r"(```[ \t]*\{)(?=[A-Za-z])", r"\1" + WORD_JOINER, text)
 
 

@@ -1,20 +1,16 @@
 """Blocks as Quarto's own Markdown, the same for every format."""
 
 import json
-import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from fitbook.document import (
     Block,
     Bullets,
-    Edge,
     Figure,
     Heading,
     Interval,
-    Margin,
-    Prose,
     Table,
     Text,
 )
@@ -22,6 +18,18 @@ from fitbook.render import escape
 from fitbook.render.extension import extension_files
 from fitbook.render.quarto import WRITERS
 from fitbook.spec.schema import Spec
+
+FIGURES = "figures"
+
+
+@dataclass(frozen=True)
+class Page:
+    """A document's body, with what it shows."""
+
+    body: str
+    exhibits: Mapping[str, Figure | Table]  # By their labels.
+    images: Mapping[str, Path] = field(default_factory=dict)  # By their paths in the body.
+    folder: str = FIGURES  # Where the body looks for its figures.
 
 
 @dataclass(frozen=True)
@@ -38,13 +46,22 @@ class Front:
         return f"---\n{self.header}---\n\n{body}\n"
 
 
-def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Sequence[str]) -> Front:
-    """`folder` is where the spec's logo and bibliography are found."""
+def write_front(
+    spec: Spec,
+    title: str,
+    folder: Path,
+    pages: Sequence[str],
+    *,
+    is_key: bool = False,
+    references: bytes | None = None,
+    student: str = "",
+) -> Front:
+    """`folder` is where the spec's logo is found. `references` is CSL JSON."""
     texts = {
         "title": title,
         "subtitle": spec.subtitle,
         "course": spec.course,
-        "byline": " · ".join(filter(None, [spec.author, spec.date])),
+        "byline": " · ".join(filter(None, [student, spec.author, spec.date])),
         "stamp": "Answer key: not for students" if is_key else "",
     }
     settings = {key: escape.metadata(text) for key, text in texts.items() if text}
@@ -52,10 +69,12 @@ def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Seque
     settings["papersize"] = "a4" if spec.paper == "a4" else "us-letter"
     settings["engine"] = "markdown"
     files = extension_files(spec.accent, spec.paper)
-    for key, path in (("logo", spec.logo), ("bibliography", spec.bibliography)):
-        if path:
-            settings[key] = f"theme/{key}{Path(path).suffix.lower()}"
-            files[settings[key]] = (folder / path).read_bytes()
+    if spec.logo:
+        settings["logo"] = f"theme/logo{Path(spec.logo).suffix.lower()}"
+        files[settings["logo"]] = (folder / spec.logo).read_bytes()
+    if references:
+        settings["bibliography"] = "theme/bibliography.json"
+        files[settings["bibliography"]] = references
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
     # Word needs a PNG of each figure, and those are drawn only on request.
     formats = [writer for form, writer in WRITERS.items() if form != "docx" or form in pages]
@@ -65,16 +84,16 @@ def write_front(spec: Spec, title: str, folder: Path, is_key: bool, pages: Seque
     return Front("\n".join(lines) + "\n", files)
 
 
-def write_body(blocks: Sequence[Block], is_key: bool) -> str:
-    paragraphs, margin = [], 0
-    rooms = _rooms(blocks, is_key)
-    for index, (block, name) in enumerate(zip(blocks, name_blocks(blocks), strict=True)):
-        if isinstance(block, Margin):
-            margin = block.width
+def report_page(blocks: Sequence[Block]) -> Page:
+    paragraphs, exhibits = [], {}
+    for block, name in zip(blocks, name_blocks(blocks), strict=True):
+        if isinstance(block, Figure | Table):
+            exhibits[name] = block
+            caption = caption_markdown(block.caption)
+            paragraphs.append(_div(f"#{name}", exhibit_markdown(block, name), caption))
         else:
-            markdown = _block(block, name, rooms.get(index, 0))
-            paragraphs.append(textwrap.indent(markdown, " " * margin))
-    return "\n\n".join(paragraphs)
+            paragraphs.append(block_markdown(block))
+    return Page("\n\n".join(paragraphs), exhibits)
 
 
 def name_blocks(blocks: Sequence[Block]) -> list[str]:
@@ -98,22 +117,15 @@ def name_blocks(blocks: Sequence[Block]) -> list[str]:
     return names
 
 
-def _rooms(blocks: Sequence[Block], is_key: bool) -> Mapping[int, int]:
-    """The lines that a student gets to write on, by the index at which each exercise opens."""
-    rooms, opened = {}, []
-    for index, block in enumerate(blocks):
-        if isinstance(block, Edge) and block.kind == "exercise" and not is_key:
-            if block.opens:
-                opened.append(index)
-            else:
-                rooms[opened.pop()] = block.lines
-    return rooms
+def exhibit_markdown(block: Figure | Table, name: str, folder: str = FIGURES) -> str:
+    """Without its caption."""
+    if isinstance(block, Table):
+        return _pipe_table(block)
+    return f'![]({folder}/{name}.svg){{.chart fig-alt="{escape.attribute(block.alt)}"}}'
 
 
-def _block(block: Block, name: str, room: int) -> str:
+def block_markdown(block: Block) -> str:
     match block:
-        case Prose():
-            return escape.prose(block.markdown)
         case Heading():
             return _heading(block)
         case Text(style="verdict"):
@@ -127,18 +139,6 @@ def _block(block: Block, name: str, room: int) -> str:
             if block.are_cautions:
                 return _div(".callout-warning icon=false", "## Read with care", items)
             return items
-        case Edge(opens=False):
-            return ":::"
-        case Edge(kind="answer"):
-            return "::: {.answer}\n[Answer]{.label}"
-        case Edge():
-            lines = f" lines={room}" if room else ""
-            return f"::: {{.exercise{lines}}}\n[Exercise {block.number}]{{.label}}"
-        case Figure():
-            image = f'![](figures/{name}.svg){{.chart fig-alt="{escape.attribute(block.alt)}"}}'
-            return _div(f"#{name}", image, _caption(block.caption))
-        case Table():
-            return _div(f"#{name}", _pipe_table(block), _caption(block.caption))
     raise TypeError(block)
 
 
@@ -150,7 +150,7 @@ def _span(text: str, attributes: str) -> str:
     return f"[{escape.markdown(text)}]{{{attributes}}}"
 
 
-def _caption(text: str) -> str:
+def caption_markdown(text: str) -> str:
     """Outside a span, Quarto takes a caption's braces for attributes."""
     return _span(text, "") if "{" in text else escape.markdown(text)
 

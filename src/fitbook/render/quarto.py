@@ -72,17 +72,33 @@ class Quarto:
             return ()
         return tuple(map(int, re.findall(r"\d+", run.stdout)[:3]))
 
-    @contextlib.contextmanager
-    def rendering(self, source: str, files: dict[str, bytes], form: str) -> Iterator["Render"]:
-        """Start Quarto on a document, with the files that it needs.
+    def rendering(
+        self, source: str, files: dict[str, bytes], form: str
+    ) -> contextlib.AbstractContextManager["Render"]:
+        """Start Quarto on a document, with the files that it needs."""
+        return self._rendering(["report.qmd"], files | {"report.qmd": source.encode()}, form)
 
-        It runs in a folder of its own, out of reach of any Quarto project around the report,
-        whose scripts Quarto would run.
+    def render_all(self, sources: list[str], files: dict[str, bytes], form: str) -> list[bytes]:
+        """As one project, for which Quarto starts only once. Empty if any of them fails."""
+        names = [f"report-{number}" for number in range(len(sources))]
+        files = files | {f"{n}.qmd": each.encode() for n, each in zip(names, sources, strict=True)}
+        files["_quarto.yml"] = b'project:\n  render: ["*.qmd"]\n'
+        with self._rendering([], files, form) as render:
+            if render.process.wait():
+                return []
+            return [(render.folder / f"{name}.{form}").read_bytes() for name in names]
+
+    @contextlib.contextmanager
+    def _rendering(
+        self, inputs: list[str], files: dict[str, bytes], form: str
+    ) -> Iterator["Render"]:
+        """In a folder of its own, out of reach of any project around the report, whose scripts
+        Quarto would run.
         """
         with tempfile.TemporaryDirectory(prefix="fitbook-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            _write(folder, files | {"report.qmd": source.encode()})
-            command = [str(self.program), "render", "report.qmd", "--to", WRITERS[form]]
+            _write(folder, files)
+            command = [str(self.program), "render", *inputs, "--to", WRITERS[form]]
             variables = self.environment() | _scratch_variables(folder)
             with _running(command, folder, variables) as process:
                 yield Render(process, folder, form)
@@ -108,8 +124,6 @@ class Render:
             if reasons := re.findall(r"PDF/UA-1 error: (.*)", log):
                 raise NotAccessibleError(listing(dict.fromkeys(reasons), most=4))
             raise _failure(log, self.form)
-        if missing := re.findall(r"citation (\S+) not found", log):
-            raise InputError(f"The bibliography has no entry for @{', @'.join(missing)}.")
         return path.read_bytes()
 
 

@@ -31,6 +31,8 @@ def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float
         return np.nan, np.nan
     if metric == "accuracy":
         return share_interval(scored.right, scored.groups)
+    if metric == "error":
+        return share_interval(~scored.right, scored.groups)
     if yes is not None and metric in ("precision", "npv", "recall", "specificity"):
         classes = scored.predicted if metric in ("precision", "npv") else scored.truth
         counted = (classes == yes) == (metric in ("precision", "recall"))

@@ -47,6 +47,8 @@ def row_values(name: str, scored: Scored) -> Array:
     """Each row's own score, for a metric that is their mean."""
     if name == "accuracy":
         return scored.right.astype(float)
+    if name == "error":
+        return 1.0 - scored.right
     if name == "cost":
         assert scored.costs is not None
         return np.asarray(scored.costs[np.arange(len(scored)), scored.predicted])
@@ -79,6 +81,8 @@ def from_counts(name: str, counts: Array, scored: Scored, lenient: bool) -> Arra
     beyond_chance = hits.sum(axis=1) * size - (actual * flagged).sum(axis=1)
     if name == "accuracy":
         return ratio(hits.sum(axis=1), size)
+    if name == "error":
+        return ratio(size - hits.sum(axis=1), size)
     if name == "kappa":
         return ratio(beyond_chance, size**2 - (actual * flagged).sum(axis=1))
     if name == "mcc":

@@ -19,14 +19,14 @@ class Metric:
     @property
     def is_row_mean(self) -> bool:
         """Whether it is the mean of a value that each row has."""
-        return self.needs == "probability" or self.name in ("accuracy", "cost")
+        return self.needs == "probability" or self.name in ("accuracy", "error", "cost")
 
     @property
     def limits(self) -> tuple[float, float]:
         """The least and the most that it can be."""
         if self.name == "cost":
             return -math.inf, math.inf
-        if self.better == "lower":
+        if self.needs == "probability":
             return 0, math.inf
         return -1 if self.name in ("kappa", "mcc") else 0, 1
 
@@ -50,6 +50,7 @@ METRICS = {
     metric.name: metric
     for metric in (
         Metric("accuracy", "accuracy", "The share of rows classified correctly."),
+        Metric("error", "error rate", "The share of rows classified wrongly.", better="lower"),
         Metric("balanced_accuracy", "balanced accuracy", "The mean of the classes' recalls."),
         Metric("kappa", "kappa", "Cohen's kappa: accuracy beyond what chance would give."),
         Metric("mcc", "MCC", "Matthews' correlation between truth and prediction."),

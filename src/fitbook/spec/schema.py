@@ -188,6 +188,12 @@ class Spec(Settings):
     classes: dict[Label, Label] = setting({}, "Names to show. Labels given one name are merged.")
     positive: Label | None = setting(None, "Default: 1, true or yes, or else the rarer class.")
     seed: int = setting(0, "Fixes every random choice.", ge=0, lt=2**32)
+    sample: float | None = setting(
+        None,
+        "Use this share of each class's rows. Default: all, or 0.8 with `--variants`.",
+        gt=0,
+        le=1,
+    )
     private: bool = setting(False, "Write no mark, tooltip, table or file that shows a single row.")
     formats: list[Format] = setting(["html"], "What `fitbook build` writes.", min_length=1)
     title: Label | None = setting(None, "Default: from the target.")

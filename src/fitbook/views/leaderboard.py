@@ -88,7 +88,7 @@ def _familiar_scores(study: Findings, names: list[str]) -> dict[str, list[str]]:
     assert study.spec.compared_on
     scores = [study.scores[name][study.spec.compared_on] for name in names]
     columns = {}
-    if study.spec.metric.name != "accuracy":
+    if study.spec.metric.name not in ("accuracy", "error"):
         columns["Accuracy"] = [percent(each["accuracy"]) for each in scores]
     if study.spec.metric.name != "auc" and any(each["auc"] for each in scores):
         columns["AUC"] = [fixed(each["auc"]) for each in scores]

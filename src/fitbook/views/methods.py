@@ -51,7 +51,10 @@ def show(study: Findings, view: Methods) -> Iterator[Block]:
 
 def _rows(study: Findings) -> Iterator[str]:
     data, split = study.data, study.spec.split
-    if data.dropped:
+    if study.spec.sample:
+        read = count(data.rows_read, "row")
+        yield f"Of {read}, a stratified random sample of {len(data.truth):,} was used."
+    elif data.dropped:
         read, lacking = count(data.rows_read, "row"), listing(data.dropped, "or")
         yield f"Of {read}, the {len(data.truth):,} with no gap in {lacking} were used."
     else:

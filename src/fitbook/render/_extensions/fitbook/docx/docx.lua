@@ -3,6 +3,7 @@
 
 local columns_of = dofile(quarto.utils.resolve_path("../columns.lua"))
 local joined = dofile(quarto.utils.resolve_path("../joined.lua"))
+local callout_title = dofile(quarto.utils.resolve_path("../callout_title.lua"))
 local stringify = pandoc.utils.stringify
 local PAGE_WIDTH_CM, TALLEST_CHART_CM, PAGE_WIDTH_PIXELS, PNG_SCALE = 17.4, 21, 740, 3
 local PAGE_WIDTH_LETTERS, NARROWEST_PROSE_LETTERS, WIDEST_LETTERS = 124, 20, 60
@@ -109,7 +110,7 @@ end
 -- A table too wide for the page becomes several, which each repeat the one or two columns that name the rows.
 local function fitted(tbl)
   local columns, titles = columns_of(tbl)
-  if not columns or #tbl.caption.long > 0 then
+  if not columns then
     return nil
   end
   for _, column in ipairs(columns) do
@@ -198,14 +199,11 @@ local function span(element)
 end
 
 local function callout(element)
-  local title = quarto.utils.as_inlines(element.title or {})
   local content = loosened(quarto.utils.as_blocks(element.content))
   if #content == 1 and content[1].t == "BulletList" then -- A list's indent would put a step in the box.
     content = joined(table.unpack(content[1].content))
   end
-  if #title == 0 then
-    title = pandoc.Inlines((element.type:gsub("^.", string.upper)))
-  end
+  local title = callout_title(element)
   return pandoc.Div({ paragraph("Callout Title", title), styled("Callout", content) }, element.attr.identifier)
 end
 
@@ -227,10 +225,18 @@ local function div(element)
   elseif classes:includes("exercise") or classes:includes("answer") then
     local style = classes:includes("exercise") and "Exercise" or "Answer"
     content[1] = styled(style .. " Title", { content[1] })
-    for _ = 1, tonumber(element.attributes.lines) or 0 do
+    return styled(style, loosened(content))
+  elseif classes:includes("writing") then
+    for _ = 1, tonumber(element.attributes.lines) do
       content:insert(paragraph("Writing Line", { pandoc.Str("\u{a0}") }))
     end
-    return styled(style, loosened(content))
+    return content
+  elseif classes:includes("exhibit-tbl") then
+    content[1] = styled("Table Caption", content[1].content)
+    return content
+  elseif classes:includes("exhibit-fig") then
+    local caption = content:remove().content
+    return { styled("Figure", loosened(content)), styled("Image Caption", caption) }
   end
 end
 

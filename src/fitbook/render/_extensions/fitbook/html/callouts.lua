@@ -1,15 +1,19 @@
 -- Without Bootstrap, Quarto would write each callout as a quotation, and forget its type.
 
+local callout_title = dofile(quarto.utils.resolve_path("../callout_title.lua"))
+local joined = dofile(quarto.utils.resolve_path("../joined.lua"))
+
+local function html(text)
+  return pandoc.RawInline("html", text)
+end
+
 function Callout(callout)
-  local name = callout.type:sub(1, 1):upper() .. callout.type:sub(2)
-  local title = quarto.utils.as_inlines(callout.title or {})
-  if callout.order then
-    local number = name .. "\u{a0}" .. callout.order.order
-    title = pandoc.Inlines(#title > 0 and number .. ". " or number) .. title
-  elseif #title == 0 then
-    title = pandoc.Inlines(name)
+  local title, content = callout_title(callout), quarto.utils.as_blocks(callout.content)
+  local blocks = joined({ pandoc.Div(pandoc.Plain(title), { class = "box-title" }) }, content)
+  if callout.collapse ~= nil then
+    local details = tostring(callout.collapse) == "true" and "<details>" or "<details open>"
+    local summary = joined({ html(details .. '<summary class="box-title">') }, title, { html("</summary>") })
+    blocks = joined({ pandoc.Plain(summary) }, content, { pandoc.RawBlock("html", "</details>") })
   end
-  local blocks = pandoc.Blocks({ pandoc.Div(pandoc.Plain(title), { class = "box-title" }) })
-  blocks:extend(quarto.utils.as_blocks(callout.content))
   return pandoc.Div(blocks, pandoc.Attr(callout.attr.identifier, { "box", "box-" .. callout.type }))
 end

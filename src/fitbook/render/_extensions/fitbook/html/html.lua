@@ -87,6 +87,10 @@ local function bold_number(caption)
 end
 
 local function float(div)
+  if div.classes:includes("writing") then
+    div.attributes = { style = "--lines: " .. div.attributes.lines }
+    return div
+  end
   if div.classes:includes("quarto-float") then
     -- Quarto copies these from the image.
     div.classes = div.classes:filter(function(class) return class ~= "chart" end)
@@ -97,6 +101,16 @@ end
 
 local function is_part(block)
   return block.t == "Header" and block.classes:includes("part")
+end
+
+local function maths_font(blocks)
+  local has_maths = false
+  blocks:walk({ Math = function() has_maths = true end })
+  if not has_maths then
+    return ""
+  end
+  local source = "url(data:font/woff2;base64," .. quarto.base64.encode(own("maths.woff2")) .. ")"
+  return '@font-face{font-family:"Latin Modern Math Subset";src:' .. source .. "}"
 end
 
 local function scripts()
@@ -117,7 +131,7 @@ function Pandoc(document)
   local meta = document.meta
   meta["page-in-parts"] = document.blocks:find_if(is_part) ~= nil
   meta["page-title"] = pandoc.Inlines(pandoc.utils.stringify(meta.title))
-  meta["page-style"] = raw(own("fonts.css") .. own("page.css"))
+  meta["page-style"] = raw(own("fonts.css") .. maths_font(document.blocks) .. own("page.css"))
   meta["page-logo"] = meta.logo and raw(embedded(pandoc.utils.stringify(meta.logo)))
   meta["page-scripts"] = raw(scripts())
   return document

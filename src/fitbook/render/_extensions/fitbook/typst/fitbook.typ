@@ -49,15 +49,16 @@
 #let label-line(title, fill) = block(sticky: true, below: 0.8em, text(weight: 600, fill: fill, title))
 #let in-verdict = state("in-verdict", false)
 
-// Quarto calls this for each callout.
-#let callout(body: [], title: "", icon_color: ink, ..rest) = context if in-verdict.get() {
+#let tones = (note: rgb("#1f4e79"), tip: rgb("#1c6b45"), important: key-red, warning: rgb("#8a5300"), caution: rgb("#7a3e9d"))
+
+#let callout(kind, title, body) = context if in-verdict.get() {
   let is-long = measure(title).width > 11cm
   block(below: 11pt, par(leading: 0.45em, text(size: if is-long { 13pt } else { 17pt }, weight: 600, title)))
   text(size: 10pt, body)
 } else {
   block(
-    width: 100%, spacing: 1.2em, inset: (x: 12pt, y: 9pt), fill: icon_color.lighten(93%), stroke: (left: 2pt + icon_color),
-    text(size: 0.93em, label-line(title, ink) + body),
+    width: 100%, spacing: 1.2em, inset: (x: 12pt, y: 9pt), fill: tones.at(kind).lighten(93%), stroke: (left: 2pt + tones.at(kind)),
+    text(size: 0.93em, label-line(title, tones.at(kind)) + body),
   )
 }
 
@@ -79,15 +80,27 @@
   },
 ))
 
-#let writing-lines(count) = block(above: 0pt, breakable: false, pdf.artifact(
-  stack(..range(count).map(_ => block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + luma(190))))),
-))
+// Each line is a block, so that they flow over a page.
+#let writing-lines(count) = for _ in range(count) {
+  block(spacing: 0pt, width: 100%, height: 8mm, breakable: false, stroke: (bottom: 0.4pt + luma(190)))
+}
 
-#let exercise(title, lines: 0, body) = block(spacing: 1.5em, with-accent(accent => layout(room => block(
+#let exercise(title, body) = block(spacing: 1.5em, with-accent(accent => layout(room => block(
   width: 100%, inset: (left: 11pt, y: 2pt), stroke: (left: 2pt + accent),
-  breakable: measure(body, width: room.width).height > 7cm,
-  label-line(title, accent) + body + if lines > 0 { writing-lines(lines) },
+  breakable: measure(body, width: room.width).height > 8cm,
+  label-line(title, accent) + body,
 ))))
+
+// A figure or a table that Quarto does not number.
+#let exhibit(is-table, body) = block(breakable: is-table, above: 12pt, below: 16pt, width: 100%, {
+  set align(if is-table { left } else { center })
+  body
+})
+
+#let caption(is-above, body) = block(sticky: is-above, spacing: 6pt, width: 100%, {
+  set par(leading: 0.5em)
+  align(left, text(size: 8.5pt, fill: grey, body))
+})
 
 #let answer(title, body) = block(width: 100%, fill: key-red.lighten(94%), inset: 9pt, label-line(title, key-red) + body)
 

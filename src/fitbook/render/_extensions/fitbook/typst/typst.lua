@@ -2,6 +2,7 @@
 
 local columns_of = dofile(quarto.utils.resolve_path("../columns.lua"))
 local joined = dofile(quarto.utils.resolve_path("../joined.lua"))
+local callout_title = dofile(quarto.utils.resolve_path("../callout_title.lua"))
 local stringify = pandoc.utils.stringify
 local LONGEST_LEAD_IN = 250 -- In letters.
 local FEWEST_HEADINGS_FOR_CONTENTS = 6
@@ -60,10 +61,8 @@ end
 
 local function sheet(tbl)
   local columns, titles = columns_of(tbl)
-  -- Quarto would drop the caption of a table that has no number.
-  local caption = #tbl.caption.long > 0 and around_blocks("aside", tbl.caption.long) or {}
   if not columns then
-    return joined(caption, { tbl })
+    return nil
   end
   local call = pandoc.List({ code("#sheet(titles: ") })
   add_array(call, titles)
@@ -77,7 +76,7 @@ local function sheet(tbl)
     call:insert(code(")"))
   end
   call:insert(code(")"))
-  return joined(caption, { pandoc.Plain(call) })
+  return pandoc.Plain(call)
 end
 
 -- Inlines
@@ -148,9 +147,20 @@ local function div(element)
   elseif classes:includes("note") then
     return around_blocks("aside", content)
   elseif classes:includes("exercise") or classes:includes("answer") then
-    local title = quoted(stringify(content:remove(1)))
-    local lines = classes:includes("exercise") and ", lines: " .. (tonumber(element.attributes.lines) or 0) or ""
-    return around_blocks(classes[1] .. "(" .. title .. lines .. ")", content)
+    local title = content:remove(1).content
+    return joined(
+      { pandoc.Plain(joined({ code("#" .. classes[1] .. "([") }, title, { code("])[") })) },
+      content,
+      { pandoc.RawBlock("typst", "]") }
+    )
+  elseif classes:includes("writing") then
+    return pandoc.RawBlock("typst", ("#writing-lines(%d)"):format(element.attributes.lines))
+  elseif classes:includes("exhibit") then
+    local is_table = classes:includes("exhibit-tbl")
+    local index = is_table and 1 or #content
+    local caption = around_blocks(("caption(%s)"):format(is_table), content:remove(index).content)
+    content = content:walk({ Para = function(para) return pandoc.Plain(para.content) end }) -- Not prose.
+    return around_blocks(("exhibit(%s)"):format(is_table), is_table and joined(caption, content) or joined(content, caption))
   end
 end
 
@@ -168,6 +178,11 @@ local function heading(header)
     return pandoc.RawBlock("typst", opens_appendix and call .. "\n#show: appendix" or call)
   end
   return header
+end
+
+local function callout(element)
+  local title = joined({ code("#callout(" .. quoted(element.type) .. ", [") }, callout_title(element), { code("])[") })
+  return pandoc.Div(joined({ pandoc.Plain(title) }, quarto.utils.as_blocks(element.content), { pandoc.RawBlock("typst", "]") }))
 end
 
 local PROSE = { Para = true, BulletList = true, OrderedList = true, BlockQuote = true }
@@ -213,6 +228,7 @@ end
 
 return {
   { Pandoc = with_contents },
+  { Callout = callout },
   { Table = sheet, Header = heading, Div = div },
   { Pandoc = document },
 }

@@ -1,0 +1,128 @@
+"""The files of a report, or of each edition of a lesson."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fitbook.contents import Contents, gather, result_files
+from fitbook.document import Figure
+from fitbook.lesson.editions import edition_of
+from fitbook.pipeline import Stages
+from fitbook.project import Project
+from fitbook.render import escape
+from fitbook.render.painter import Painter
+from fitbook.render.qmd import Front, Page, write_front
+from fitbook.render.quarto import NotAccessibleError, Quarto, Render, find_quarto
+from fitbook.render.waiting import waiting
+from fitbook.words import listing
+
+Files = dict[str, bytes]  # By their paths within a folder.
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A report, or a lesson's student edition or key. The student's has no results."""
+
+    name: str
+    for_students: bool = False
+    is_key: bool = False
+
+    def main_files(self, pages: Sequence[str]) -> list[str]:
+        names = [f"{self.name}.{form}" for form in pages]
+        return names if self.for_students else [*names, "results.json"]
+
+    def page(self, contents: Contents) -> Page:
+        page = contents.student if self.for_students else contents.whole
+        assert page
+        return page
+
+    def front(self, project: Project, pages: Sequence[str], student: str = "") -> Front:
+        lesson = project.lesson
+        cited = lesson.cited_in(edition_of(lesson, self.for_students)) if lesson else None
+        return write_front(
+            project.spec,
+            project.title,
+            project.folder,
+            pages,
+            is_key=self.is_key,
+            references=cited,
+            student=student,
+        )
+
+
+def bundle(stages: Stages, editions: list[Edition], pages: list[str]) -> dict[Edition, Files]:
+    """Every edition's files. Quarto, the drawing and the fitting all go on at once."""
+    project, say = stages.project, stages.options.say
+    if not pages:
+        return {edition: numbers_of(stages, _gathered(stages, None)) for edition in editions}
+    quarto = find_quarto(say)
+    fronts = {edition: edition.front(project, pages) for edition in editions}
+    files: dict[Edition, Files] = {}
+    with contextlib.ExitStack() as stack:
+        renders = {
+            (edition, form): stack.enter_context(waiting(quarto, fronts[edition], form))
+            for edition in editions
+            for form in pages
+        }
+        painter = stack.enter_context(Painter(stages.cache, with_png="docx" in pages))
+        contents = _gathered(stages, painter)
+        say(f"Rendering {listing([form.upper() for form in pages])}")
+        bodies = {e: e.page(contents).body for e in editions}
+        for edition in editions:
+            files[edition] = figures_of(edition.page(contents), painter)
+            for form in pages:
+                renders[edition, form].feed(bodies[edition], files[edition])
+        for edition in editions:
+            if not edition.for_students:
+                files[edition] |= numbers_of(stages, contents)
+        for (edition, form), each in renders.items():
+            page, fronts[edition] = finished(
+                each.render, quarto, fronts[edition], bodies[edition], files[edition], say
+            )
+            files[edition][f"{edition.name}.{form}"] = page
+    for edition, front in fronts.items():
+        files[edition] |= front.files
+        files[edition][f"{edition.name}.qmd"] = front.above(bodies[edition]).encode()
+    return files
+
+
+def finished(
+    render: Render,
+    quarto: Quarto,
+    front: Front,
+    body: str,
+    figures: Files,
+    say: Callable[[str], None],
+) -> tuple[bytes, Front]:
+    """The page, and the header that made it. A PDF that cannot be PDF/UA-1 is made plain."""
+    try:
+        return render.output(), front
+    except NotAccessibleError as error:
+        say(f"Warning: the PDF does not meet PDF/UA-1: {error}.")
+    front = front.with_line('pdf-standard: "1.7"')
+    with quarto.rendering(front.above(body), front.files | figures, "pdf") as plain:
+        return plain.output(), front
+
+
+def _gathered(stages: Stages, painter: Painter | None) -> Contents:
+    contents = gather(stages, painter)
+    for note in contents.results["notes"]:
+        stages.options.say(f"Note: {note['message']}")
+    return contents
+
+
+def numbers_of(stages: Stages, contents: Contents) -> Files:
+    tables = {f"tables/{name}.csv": each.data for name, each in contents.whole.exhibits.items()}
+    return tables | result_files(stages, contents.results)
+
+
+def figures_of(page: Page, painter: Painter) -> Files:
+    files = {copy: path.read_bytes() for copy, path in page.images.items()}
+    for name, block in page.exhibits.items():
+        if isinstance(block, Figure):
+            drawing = painter.draw(block.chart).result()
+            files[f"{page.folder}/{name}.json"] = escape.script(block.chart).encode()
+            files[f"{page.folder}/{name}.svg"] = drawing.svg
+            if drawing.png:
+                files[f"{page.folder}/{name}.png"] = drawing.png
+    return files
