@@ -1,6 +1,6 @@
 """Whole commands, timed side by side with what they replace. `make bench` runs this.
 
-Usage: targets.py JUPYTER_PYTHON [notebook] [rebuild] [large] [commands]
+Usage: targets.py JUPYTER_PYTHON [notebook] [rebuild] [variants] [large] [commands]
 """
 
 import os
@@ -103,6 +103,19 @@ def rebuild():
     row("`--help`", usage, empty, "empty page", "0.4")
 
 
+def variants():
+    for name in ("worksheet", "roads-handout"):
+        lesson = (f"{name}.toml", "--to", "pdf")
+        (one,) = medians(cold(*lesson, "--key"))
+        row(
+            f"30 variants, {name}",
+            cold(*lesson, "--variants", 30)(),
+            one,
+            "one, with its key",
+            "10",
+        )
+
+
 def large():
     for name, rows in (("million", 1_000_000), ("tenth", 100_000)):
         table(rows, 20, 2, seed=1).to_csv(f"{name}.csv", index=False)
@@ -169,6 +182,6 @@ if __name__ == "__main__":
         )
         command(*FITBOOK, "setup")()
         print("| Case | Seconds | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
-        for part in (notebook, rebuild, large, commands):
+        for part in (notebook, rebuild, variants, large, commands):
             if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
                 part()
