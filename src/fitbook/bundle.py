@@ -13,7 +13,6 @@ from fitbook.render import escape
 from fitbook.render.painter import Painter
 from fitbook.render.qmd import Front, Page, write_front
 from fitbook.render.quarto import NotAccessibleError, Quarto, Render, find_quarto
-from fitbook.render.waiting import waiting
 from fitbook.words import listing
 
 Files = dict[str, bytes]  # By their paths within a folder.
@@ -51,39 +50,34 @@ class Edition:
 
 
 def bundle(stages: Stages, editions: list[Edition], pages: list[str]) -> dict[Edition, Files]:
-    """Every edition's files. Quarto, the drawing and the fitting all go on at once."""
+    """Every edition's files. The charts are drawn while the fitting goes on."""
     project, say = stages.project, stages.options.say
     if not pages:
         return {edition: numbers_of(stages, _gathered(stages, None)) for edition in editions}
     quarto = find_quarto(say)
     fronts = {edition: edition.front(project, pages) for edition in editions}
-    files: dict[Edition, Files] = {}
+    with Painter(stages.cache, with_png="docx" in pages) as painter:
+        contents = _gathered(stages, painter)
+        files = {edition: figures_of(edition.page(contents), painter) for edition in editions}
+    say(f"Rendering {listing([form.upper() for form in pages])}")
+    bodies, made = {e: e.page(contents).body for e in editions}, dict[Edition, Files]()
     with contextlib.ExitStack() as stack:
         renders = {
-            (edition, form): stack.enter_context(waiting(quarto, fronts[edition], form))
-            for edition in editions
+            (edition, form): stack.enter_context(
+                quarto.rendering(front.above(bodies[edition]), front.files | files[edition], form)
+            )
+            for edition, front in fronts.items()
             for form in pages
         }
-        painter = stack.enter_context(Painter(stages.cache, with_png="docx" in pages))
-        contents = _gathered(stages, painter)
-        say(f"Rendering {listing([form.upper() for form in pages])}")
-        bodies = {e: e.page(contents).body for e in editions}
         for edition in editions:
-            files[edition] = figures_of(edition.page(contents), painter)
-            for form in pages:
-                renders[edition, form].feed(bodies[edition], files[edition])
-        for edition in editions:
-            if not edition.for_students:
-                files[edition] |= numbers_of(stages, contents)
-        for (edition, form), each in renders.items():
-            page, fronts[edition] = finished(
-                each.render, quarto, fronts[edition], bodies[edition], files[edition], say
+            made[edition] = {} if edition.for_students else numbers_of(stages, contents)
+        for (edition, form), render in renders.items():
+            made[edition][f"{edition.name}.{form}"], fronts[edition] = finished(
+                render, quarto, fronts[edition], bodies[edition], files[edition], say
             )
-            files[edition][f"{edition.name}.{form}"] = page
     for edition, front in fronts.items():
-        files[edition] |= front.files
-        files[edition][f"{edition.name}.qmd"] = front.above(bodies[edition]).encode()
-    return files
+        made[edition][f"{edition.name}.qmd"] = front.above(bodies[edition]).encode()
+    return {edition: files[edition] | made[edition] | fronts[edition].files for edition in editions}
 
 
 def finished(

@@ -29,9 +29,9 @@ def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Co
     keys = {slot: stages.of(slot.view.study).keys.view(slot.view, bool(painter)) for slot in slots}
     packed = {key: store.get(key) for key in keys.values()}
     if missing := [slot for slot in slots if packed[keys[slot]] is None]:
-        stages.check_views(missing)
-        if painter:  # Not sooner: Quarto is starting on the other core.
+        if painter:
             painter.start()
+        stages.check_views(missing)
         for slot in missing:
             stages.of(slot.view.study).results()
         stages.options.say("Drawing" if painter else "Tabulating")

@@ -110,9 +110,6 @@ class Render:
     folder: Path
     form: str
 
-    def add(self, files: dict[str, bytes]) -> None:
-        _write(self.folder, files)
-
     def output(self) -> bytes:
         if self.process.wait() < 0:
             raise FitbookError("Quarto was stopped, perhaps for lack of memory. Try again.")
@@ -209,7 +206,7 @@ def _running(
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A process that does not outlive the block. It logs in `folder`.
 
-    Its children end with it or, under a supervisor, when their input closes or the command ends.
+    Its children end with it or, under a supervisor, when the command ends.
     """
     own_group = not is_supervised() and hasattr(os, "killpg")
     with (
@@ -218,7 +215,7 @@ def _running(
             command,
             cwd=folder,
             env=variables,
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             start_new_session=own_group,
