@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from loading import load, refused, said
 from numpy.testing import assert_array_equal
 
-from fitbook.dataset.files import as_pandas
+from fitbook.dataset.frames import as_pandas
 
 INPUTS = ROOT / "tests" / "inputs"
 CASES = json.loads((INPUTS / "cases.json").read_bytes())["cases"]
@@ -266,7 +266,7 @@ def test_polars_and_arrow_tables_read_as_pandas_does(kind):
     }
     frame = pd.DataFrame(cells).astype({"count": "Int64", "lit": "boolean", "size": "category"})
     table = pl.DataFrame(cells).cast(
-        {"size": pl.Enum(["small", "huge", "big"]), "soil": pl.Categorical}
+        {"size": pl.Enum(["big", "huge", "small"]), "soil": pl.Categorical}
     )
     table = {"polars": table, "lazy": table.lazy(), "arrow": pa.table(cells)}[kind]
     want, got = (load(as_pandas(t), columns={"sown": {"type": "date"}}) for t in (frame, table))

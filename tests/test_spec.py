@@ -94,7 +94,7 @@ def test_a_new_spec_builds_as_it_stands_and_is_never_overwritten(tmp_path, targe
     plants().assign(id=range(160)).rename(columns={"soil": 'a "b"\\'}).to_csv(
         tmp_path / "my data.csv", index=False
     )
-    path = new_spec(tmp_path / "my data.csv", target, tmp_path / "specs", print)
+    path = new_spec(tmp_path / "my data.csv", target, {}, tmp_path / "specs", print)
     assert len(fitbook.fit(path).results["verdict"]["scores"]) == 5
     path.write_text("mine")
     run("new", "my data.csv", "--target", target, "--out", "specs", cwd=tmp_path, status=2)

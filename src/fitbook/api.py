@@ -12,7 +12,7 @@ import pandas as pd
 from fitbook.arrange import in_place
 from fitbook.build import build
 from fitbook.commands.compare import Request, comparison_project
-from fitbook.dataset.files import as_pandas
+from fitbook.dataset.frames import as_pandas
 from fitbook.document import Block, Bullets, Figure, Table, Text
 from fitbook.errors import InputError
 from fitbook.evaluate.rows import prediction_tables

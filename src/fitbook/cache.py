@@ -26,6 +26,7 @@ UNREPORTED = (
     "pillow",
     "contourpy",
     "python-calamine",
+    "pyreadstat",
     "charset-normalizer",
 )
 
@@ -45,9 +46,25 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps([_code(), parts], default=repr).encode()).hexdigest()
 
 
+def parts_of(path: Path) -> list[Path]:
+    """The files that hold one table: those in a folder, or a SAS file and its catalog of labels."""
+    if path.is_dir():
+        return sorted(each for each in path.rglob("[!._]*") if each.is_file())
+    catalogs = (path.with_name("formats.sas7bcat"), path.with_suffix(".sas7bcat"))
+    return [path, *(c for c in catalogs if path.suffix.lower() == ".sas7bdat" and c.is_file())]
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def table_digest(path: Path) -> str:
+    parts = parts_of(path)
+    if parts == [path]:
+        return file_digest(path)
+    named = [(part.relative_to(path.parent).parts[1:], file_digest(part)) for part in parts]
+    return hashlib.sha256(json.dumps(named).encode()).hexdigest()
 
 
 def write_whole(path: Path, *parts: bytes) -> None:

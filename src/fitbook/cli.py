@@ -12,6 +12,7 @@ import typer
 
 from fitbook.errors import FitbookError, InputError
 from fitbook.formats import FORMATS
+from fitbook.words import for_shell
 
 if TYPE_CHECKING:
     from fitbook.pipeline import Stages
@@ -227,6 +228,12 @@ def new(
     target: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The column to predict.")
     ] = None,
+    names: Annotated[
+        str, typer.Option(metavar="A,B,C", help="The columns of a file with no header.")
+    ] = "",
+    header: Annotated[
+        bool, typer.Option(" /--no-header", help="Number its columns instead: V1, V2 and so on.")
+    ] = True,
     example: Annotated[
         str | None, typer.Option(metavar="NAME", help="Copy an example instead.")
     ] = None,
@@ -238,14 +245,17 @@ def new(
     if example and not (data or target):
         written = copy_example(example, out)
     elif data and target and not example:
-        written = [write_spec(data, target, out, say)]
+        read: dict[str, Any] = {} if header else {"header": False}
+        if names:
+            read = {"names": [name.strip() for name in names.split(",")]}
+        written = [write_spec(data, target, read, out, say)]
     else:
         raise InputError(
             "Give DATA and --target COLUMN, or --example with one of: "
             f"{', '.join(example_names())}."
         )
     print(*written, sep="\n")
-    say(f"Next: fitbook build {written[0]}")
+    say(f"Next: fitbook build {for_shell(written[0])}")
 
 
 @app.command()

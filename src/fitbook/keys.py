@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Keys:
     spec: Spec
-    files: dict[Path, tuple[int, int]]  # The data files, with their times and sizes when hashed.
+    files: dict[
+        Path, list[tuple[int, int]]
+    ]  # The data files, with their times and sizes when hashed.
     digests: dict[str, str]  # Of the data, by their names in results.json.
     packages: dict[str, str]
 
@@ -29,7 +31,7 @@ class Keys:
         paths = project.data_files()
         files = {path: _state(path) for path in paths.values()}
         digests = {} if project.frame is None else {"data_sha256": _frame_digest(project.frame)}
-        digests |= {f"{name}_sha256": cache.file_digest(path) for name, path in paths.items()}
+        digests |= {f"{name}_sha256": cache.table_digest(path) for name, path in paths.items()}
         packages = package_marks(imported_packages(project.spec.models.values()))
         return Keys(project.spec, files, digests, packages)
 
@@ -67,6 +69,7 @@ class Keys:
             settings["metric"] = spec.metric.name
         if model.is_weighted or isinstance(model, Imported):  # Their settings can name a class.
             settings["classes"] = spec.classes
+        settings["labels"] = data.labels  # Their order is that of a fit's probabilities.
         own = [name, model.kind, model.as_given(exclude={"label"})]
         features = [(index, data.features[index].name) for index in data.inputs[name]]
         # Other models' columns can decide which rows are dropped, and which stay together.
@@ -81,9 +84,8 @@ class Keys:
         )
 
 
-def _state(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_mtime_ns, status.st_size
+def _state(path: Path) -> list[tuple[int, int]]:
+    return [(each.st_mtime_ns, each.st_size) for each in map(Path.stat, cache.parts_of(path))]
 
 
 def _array_digest(array: Any) -> str | None:

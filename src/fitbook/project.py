@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fitbook import limits
+from fitbook.cache import parts_of
 from fitbook.errors import InputError, Key, Problem, SpecError
 from fitbook.lesson.outline import Slot, report_slots
 from fitbook.spec.rules import ModelNames, check_imports
@@ -14,12 +15,13 @@ from fitbook.spec.schema import Spec
 from fitbook.spec.source import Source, read_text
 from fitbook.spec.validate import validate_spec
 from fitbook.spec.views import View
-from fitbook.words import quoted, suggest
+from fitbook.words import for_shell, quoted, suggest
 
 if TYPE_CHECKING:
     from fitbook.lesson.parse import Lesson
 
 DATA_KEYS = ("data", "split", "models")
+DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".gz", ".dta", ".sav", ".sas7bdat", ".arff")
 FILE_TYPES = {"logo": (".png", ".jpg", ".jpeg", ".svg"), "bibliography": (".bib", ".json")}
 
 
@@ -103,9 +105,9 @@ def load_project(
 ) -> Project:
     """Raises `InputError` with every mistake that shows without reading the data."""
     if isinstance(spec, Path):
-        if spec.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet", ".gz"):
+        if spec.suffix.lower() in DATA_SUFFIXES:
             raise InputError(
-                f"{spec}: is data, not a spec. Try: fitbook new {spec} --target COLUMN"
+                f"{spec}: is data, not a spec. Try: fitbook new {for_shell(spec)} --target COLUMN"
             )
         watch(spec)
         source, name, folder = Source(str(spec), read_text(spec)), spec.stem, spec.parent
@@ -158,7 +160,7 @@ def load_projects(
 def _check_files(project: Project) -> Iterator[Problem]:
     for key, path in project.files().items():
         types = FILE_TYPES.get(str(key[-1]))
-        if not path.is_file():
+        if not (path.is_file() or (path.is_dir() and key[0] in DATA_KEYS)):
             near = (
                 [each.name for each in path.parent.glob(f"*{path.suffix}")]
                 if path.suffix.isascii() and path.suffix[1:].isalnum()
@@ -166,7 +168,7 @@ def _check_files(project: Project) -> Iterator[Problem]:
             )
             offer = suggest(path.name, near) if near else "Paths are relative to the spec."
             yield Problem(key, f"names {quoted(str(path))}, and there is no such file. {offer}")
-        elif path.stat().st_size > limits.FILE_BYTES:
+        elif sum(part.stat().st_size for part in parts_of(path)) > limits.FILE_BYTES:
             yield Problem(key, f"names a file over the limit of {limits.FILE_BYTES // 2**30} GiB.")
         elif types and path.suffix.lower() not in types:
             yield Problem(key, f"should end in {' or '.join(types)}.")

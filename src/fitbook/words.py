@@ -3,7 +3,9 @@
 import decimal
 import difflib
 import math
+import os
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
@@ -104,6 +106,12 @@ def for_github(text: str) -> str:
     text = re.sub(r"(@|#|:(?=[/\w])|(?i:www)(?=\.))", "\\1\u2060", printable(text))
     text = re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", text)
     return re.sub(r"^(\s*)([-+#]|\d+[.)]\s)", "\\1\u2060\\2", text)
+
+
+def for_shell(path: object) -> str:
+    """As one word of a command that the user may paste."""
+    text = f"./{path}" if str(path).startswith("-") else str(path)
+    return f'"{text}"' if os.name == "nt" else shlex.quote(text)
 
 
 def plain_number(value: float) -> str:

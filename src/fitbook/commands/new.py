@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from fitbook.errors import InputError, SpecError
 from fitbook.spec.source import dotted, toml_key, toml_value
@@ -25,7 +26,7 @@ target = {target} # {classes}
 
 # Without this line, every usable column is a feature.{left_out}
 # features = {features}
-{bins}
+{read}{bins}
 [columns]
 # {column} = {{ label = "A clearer name", missing = "drop_rows" }}
 
@@ -44,17 +45,19 @@ max_depth = 4
 """
 
 
-def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]) -> Path:
+def write_spec(
+    data: Path, target: str, read: dict[str, Any], folder: Path, say: Callable[[str], None]
+) -> Path:
     import numpy as np
 
     from fitbook.dataset.assemble import load_dataset
 
     path = folder / f"{data.name.removesuffix('.gz').rsplit('.', 1)[0] or 'spec'}.toml"
     _refuse_existing([path])
-    if not data.is_file():
+    if not data.exists():
         raise InputError(f"{data}: there is no such file.")
     tables, bins = {"data": str(data), "target": target, "models": {"logistic": {}}}, ""
-    group = ""
+    tables["read"], group = read, ""
     while True:
         try:
             found = load_dataset(validate_spec(tables | tomllib.loads(bins)), Path())
@@ -79,7 +82,7 @@ def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]
     positive = "" if found.positive is None else toml_value(found.labels[found.positive])
     text = SPEC.format(
         title=toml_value(printable(f"Predicting {found.target}")),
-        data=toml_value(Path(os.path.relpath(data.resolve(), folder.resolve())).as_posix()),
+        data=toml_value(_way_to(data, folder)),
         target=toml_value(found.target),
         classes=printable(
             listing(
@@ -92,6 +95,7 @@ def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]
         ),
         left_out="".join(f"\n# Left out {printable(line)}" for line in left_out),
         features=toml_value(names),
+        read="".join(f"\n[read]\n{key} = {toml_value(value)}\n" for key, value in read.items()),
         bins=bins,
         group=f"{group} # Several identifiers repeat: is this the subject?\n" if group else "",
         column=toml_key(names[0]),
@@ -99,6 +103,13 @@ def write_spec(data: Path, target: str, folder: Path, say: Callable[[str], None]
         ensemble="gradient_boosting" if len(found.truth) > MANY_ROWS // 10 else "random_forest",
     )
     return _write_new({path: text.encode()})[0]
+
+
+def _way_to(data: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(data.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # It is on another drive.
+        return data.resolve().as_posix()
 
 
 def example_names() -> list[str]:

@@ -12,7 +12,7 @@ from fitbook.dataset.blueprint import Blueprint
 from fitbook.dataset.costs import read_costs
 from fitbook.dataset.elsewhere import layouts_in_data, read_given, uncompared_notes
 from fitbook.dataset.features import read_column, without_rare_levels
-from fitbook.dataset.files import read_sheet
+from fitbook.dataset.files import read_sheet, with_distinct_names
 from fitbook.dataset.groups import choose_groups, ungrouped_cautions
 from fitbook.dataset.ids import read_ids
 from fitbook.dataset.new_files import Layout
@@ -22,35 +22,41 @@ from fitbook.dataset.records import Dataset
 from fitbook.dataset.requests import Requests, match_requests
 from fitbook.dataset.resamples import stratified_sample
 from fitbook.dataset.selection import select_features
-from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
+from fitbook.dataset.sheet import Sheet, gaps
 from fitbook.dataset.splits import make_folds, split_rows
 from fitbook.dataset.target import check_classes, choose_positive, read_target
+from fitbook.dataset.test_file import with_test_rows
 from fitbook.dataset.timeline import read_timeline
-from fitbook.errors import Note, Problem, SpecError
+from fitbook.errors import Note
 from fitbook.spec.schema import Spec
-from fitbook.words import count, listing, loose, match, quoted
+from fitbook.words import count, listing, loose
 
 
 def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) -> Dataset:
     """Read the spec's data, or `frame` in its place. Paths are relative to `folder`."""
     keep_text = _text_columns(spec)
     table = folder / spec.data if frame is None else frame
-    sheet = read_sheet(table, spec.read, spec.target, keep_text)
+    sheet = read_sheet(table, spec.read, spec.target, keep_text, spec.gap_marks())
     is_own = is_long(sheet) and not spec.fitted_models
     if is_own:
         sheet = widened(sheet)
     asked = match_requests(spec, sheet.names, sheet.source)
-    layout = Layout(spec.read, asked.target, sheet.separator, sheet.decimal)
+    sheet = with_distinct_names(sheet, asked.columns(spec))
+    read = (
+        spec.read
+        if spec.read.has_header
+        else spec.read.model_copy(update={"names": spec.read.names or sheet.names})
+    )
+    layout = Layout(read, asked.target, sheet.separator, sheet.decimal, spec.gap_marks())
     sources = [sheet.source]
     from_test_file = np.zeros(len(sheet.rows), dtype=bool)
     if spec.split.test_file:
-        more = read_sheet(folder / spec.split.test_file, spec.read, spec.target, keep_text)
-        sheet = _stacked(_with_prediction_columns(sheet, more, spec), more, asked)
-        sources.append(more.source)
+        sheet, source = with_test_rows(sheet, spec, folder, asked, keep_text)
+        sources.append(source)
         from_test_file = np.arange(len(sheet.rows)) >= len(from_test_file)
 
     rows_read = len(sheet.rows)
-    labels, shown, notes = read_target(asked.target, sheet.column(asked.target), sheet, spec)
+    labels, shown, notes = read_target(asked.target, sheet, spec, asked.setting(asked.target))
     lacking, time = {asked.target: gaps(labels)}, None
     if asked.time:
         time = read_timeline(asked.time, sheet, ~gaps(labels), spec.split, asked, notes)
@@ -62,7 +68,7 @@ def load_dataset(spec: Spec, folder: Path, frame: pd.DataFrame | None = None) ->
     if not kept.all():
         sheet, labels, from_test_file = sheet[kept], labels[kept], from_test_file[kept]
         time = replace(time, values=time.values[kept]) if time else None
-    check_classes(asked.target, labels)
+    check_classes(asked.target, labels, spec.read.missing if dropped.get(asked.target) else None)
     ids = read_ids(asked.id, sheet, sources, from_test_file) if asked.id else None
 
     others = [name for name in sheet.names if name not in (asked.target, asked.id)]
@@ -130,7 +136,7 @@ def _text_columns(spec: Spec) -> set[str]:
     """The loose names of the columns in which 007 must not become 7."""
     names = [spec.id, spec.split.group, None if spec.bins else spec.target]
     for name, column in spec.columns.items():
-        if column.type in ("category", "date") or column.format or column.reference is not None:
+        if column.type in ("category", "date") or column.format or column.is_category:
             names.append(name)
     return {loose(name) for name in names if name}
 
@@ -141,57 +147,6 @@ def _side_by_side(columns: list[Array], rows: int) -> Array:
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(np.copyto, matrix.T, columns))
     return matrix
-
-
-def _with_prediction_columns(first: Sheet, second: Sheet, spec: Spec) -> Sheet:
-    """The data, with an empty column for each that the test file alone has and a model names."""
-    stems = [
-        loose(stem)
-        for name, model in spec.given_models.items()
-        if model.file is None
-        for stem in (model.columns or {"": model.column or name}).values()
-    ]
-    extra = [
-        name
-        for name in second.names
-        if match(name, first.names) is None and loose(name).startswith(tuple(stems))
-    ]
-    empty = [np.full(len(first.rows), np.nan) for _ in extra]
-    return replace(first, names=[*first.names, *extra], columns=[*first.columns, *empty])
-
-
-def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:
-    """The test file's rows under the data's, with its columns matched by name."""
-    indices = [match(name, second.names) for name in first.names]
-    features = asked.named_at if asked.shared else first.names
-    needed = {asked.target, asked.id, asked.group, *features} - {""}
-    lacking = [
-        n for n, index in zip(first.names, indices, strict=True) if index is None and n in needed
-    ]
-    if lacking:
-        message = f"has no column {listing(map(quoted, lacking), 'or')}."
-        raise SpecError(Problem(("split", "test_file"), message))
-    columns: list[Cells] = []
-    for top, index in zip(first.columns, indices, strict=True):
-        bottom = np.full(len(second.rows), np.nan) if index is None else second.columns[index]
-        if isinstance(top, Text) or isinstance(bottom, Text):
-            a, b = as_text(top), as_text(bottom)
-            codes = np.append(a.codes, np.where(b.codes < 0, -1, b.codes + len(a.values)))
-            columns.append(Text(codes, a.values + b.values).renamed(a.values + b.values))
-        else:
-            columns.append(np.append(top, bottom))
-    notes = [*first.notes, *second.notes]
-    if extra := [quoted(n) for p, n in enumerate(second.names) if p not in indices]:
-        message = f"Left out {listing(extra)}, found only in {second.source}."
-        notes.append(Note("column-left-out", message))
-    return replace(
-        first,
-        source=f"{first.source} and {second.source}",
-        columns=columns,
-        rows=np.append(first.rows, second.rows),
-        decimal=first.decimal if first.decimal == second.decimal else None,
-        notes=tuple(notes),
-    )
 
 
 def _sampled(share: float, usable: Array, truth: Array, seed: int, notes: list[Note]) -> Array:

@@ -45,7 +45,7 @@ def typed(name: str, cells: Cells, sheet: Sheet, wanted: str | None) -> tuple[Ce
         numbers = _numbers(name, cells, sheet, insist=wanted == "number", notes=notes)
         if numbers is None:
             return cells, notes
-        cells = np.where(np.isin(numbers, sheet.gap_numbers), np.nan, numbers)
+        cells = np.where(np.isin(numbers, sheet.gap_numbers.get(name, ())), np.nan, numbers)
     infinite = np.isinf(cells)
     if infinite.any():
         message = f"{name}: counted {count(infinite.sum(), 'infinite value')} as missing."

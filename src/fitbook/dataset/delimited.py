@@ -5,24 +5,18 @@ import io
 import itertools
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from fitbook.dataset import headers
+from fitbook.dataset.headers import is_header
 from fitbook.dataset.numbers import NUMBER_GAP_MARKS, PLAIN, decimal_mark
-from fitbook.dataset.sheet import (
-    HEADER_SEARCH_ROWS,
-    Cells,
-    Sheet,
-    Text,
-    checked_names,
-    is_header,
-    no_header,
-)
+from fitbook.dataset.sheet import Cells, Sheet, Text, checked_names
 from fitbook.errors import InputError, Note
 from fitbook.spec.schema import Read
 from fitbook.words import count, loose
@@ -30,6 +24,8 @@ from fitbook.words import count, loose
 SEPARATORS = (",", ";", "\t", "|", " ")
 SAMPLE_CELLS = 6000
 _WORD = re.compile(r"(?!true|false|inf|nan)[^\W\d]", re.IGNORECASE)
+# A line that a spreadsheet took for one value, and saved again in quotes.
+_WRAPPED = re.compile(rb'(?m)^"((?:[^"\n]|"")*)"[,;]*$')
 csv.field_size_limit(2**31 - 1)
 
 
@@ -69,7 +65,7 @@ class Table:
     body: _Body
     names: list[str]
     sample: list[list[str]]  # The first cells of each column.
-    skipped: int  # Lines with text above the header.
+    notes: tuple[Note, ...]
 
 
 def read_delimited(
@@ -81,28 +77,47 @@ def read_delimited(
     as_text: Collection[str],
 ) -> Sheet:
     """The table in UTF-8 `content`. Columns whose loose names are in `as_text` stay text."""
+    if _WRAPPED.match(content) and _is_wrapped(content):
+        content, path = _WRAPPED.sub(lambda line: line[1].replace(b'""', b'"'), content), None
     header = _find_header(source, content, read, target)
-    table = open_table(source, content, path, read, header)
+    table = open_table(source, content, path, read, header, target)
     usual = None if header.separator == ";" else "."
     decimal = read.decimal or decimal_mark(itertools.chain(*table.sample), usual)
     return parse_table(table, decimal, as_text)
 
 
-def open_table(source: str, content: bytes, path: Path | None, read: Read, found: Header) -> Table:
+def _is_wrapped(content: bytes) -> bool:
+    """Whether the first lines all hold as many of one separator, once out of their quotes."""
+    lines = content[:100_000].split(b"\n")[:3]
+    bare = [_WRAPPED.sub(lambda found: found[1].replace(b'""', b'"'), line) for line in lines]
+    widths = ({len(row) for row in split_lines(bare, each)} for each in SEPARATORS[:-1])
+    return any(len(each) == 1 and max(each) > 1 for each in widths)
+
+
+def open_table(
+    source: str, content: bytes, path: Path | None, read: Read, found: Header, target: str | None
+) -> Table:
     separator, above, header = found
-    stream, first_row = io.BytesIO(content), above + (read.names is None) + 1
+    stream, first_row = io.BytesIO(content), above + read.has_header + 1
     # A header cell may hold line breaks.
-    for _ in range(first_row - 1 + (0 if read.names else "".join(header).count("\n"))):
+    for _ in range(first_row - 1 + ("".join(header).count("\n") if read.has_header else 0)):
         stream.readline()
     body = _Body(source, content, stream.tell(), first_row, separator, path)
     sample = list(itertools.islice(body.records(), max(SAMPLE_CELLS // len(header), 50)))
+    heading = headers.Heading(header)
+    if read.has_header and not all(len(row) == len(header) + 1 for row in sample[:9]):
+        heading = headers.heading_of(source, header, sample[:100], target)
+        header, rows = heading.names, heading.more_rows
+        for _ in range(rows + sum("".join(row).count("\n") for row in sample[:rows])):
+            stream.readline()
+        body, sample = replace(body, start=stream.tell(), first_row=first_row + rows), sample[rows:]
     sample = [row for row in sample if any(cell.strip() for cell in row)]
     if not sample:
         raise InputError(f"{source}: has no rows under its header.")
     if all(len(row) == len(header) + 1 for row in sample):
         if not any(row[-1].strip() for row in sample):
             header = [*header, ""]
-        elif read.names is None and all(row[0].strip().isdigit() for row in sample):
+        elif read.has_header and all(row[0].strip().isdigit() for row in sample):
             header = ["", *header]  # R's write.table gives the row numbers no header cell.
     while not header[-1].strip() and all(len(row) < len(header) for row in sample):
         header = header[:-1]
@@ -110,7 +125,10 @@ def open_table(source: str, content: bytes, path: Path | None, read: Read, found
 
     seen = [list(column) for column in itertools.zip_longest(*sample, fillvalue="")]
     skipped = [line for line in content[:100_000].split(b"\n")[:above] if line.strip(b",;\t| ")]
-    return Table(body, names, seen, len(skipped))
+    where = "above the header" if read.has_header else "at the top"
+    message = f"Skipped {count(len(skipped), 'line')} {where} of {source}."
+    notes = (Note("lines-skipped", message),) if skipped else ()
+    return Table(body, names, seen, (*notes, *heading.notes(source, body.first_row)))
 
 
 def parse_table(
@@ -137,7 +155,6 @@ def parse_table(
             columns.append(np.where(cells.isna(), np.nan, 0.0))
         else:
             columns.append(Text.of_names(cells) if index in ids else Text.of(cells))
-    message = f"Skipped {count(table.skipped, 'line')} above the header of {body.source}."
     return Sheet(
         body.source,
         table.names,
@@ -147,7 +164,7 @@ def parse_table(
         separator=body.separator,
         na_among_numbers=any("NA" in table.sample[index] for index in plain),
         na_is_bare=_quotes_all_text(body) and b'"NA"' not in body.content,
-        notes=(Note("lines-skipped", message),) if table.skipped else (),
+        notes=table.notes,
     )
 
 
@@ -160,13 +177,9 @@ def split_lines(encoded: Iterable[bytes], separator: str) -> Iterator[list[str]]
 
 def _find_header(source: str, content: bytes, read: Read, target: str) -> Header:
     separators = (read.separator,) if read.separator else SEPARATORS
-    lines = list(itertools.islice(io.BytesIO(content), HEADER_SEARCH_ROWS))
-    if read.names is not None:
-        first = next((line for line in lines if line.strip()), b"")
-        rows = {each: next(split_lines([first], each), []) for each in separators}
-        best = min(rows, key=lambda each: abs(len(rows[each]) - len(read.names or ())))
-        return Header(best, int(is_header(rows[best], target)), read.names)
-
+    lines = list(itertools.islice(io.BytesIO(content), headers.SEARCH_ROWS))
+    if not read.has_header:
+        return _first_row(source, lines, separators, read.names, target)
     # Spaces come last, or a title that mentions the target would pass for the header.
     found: list[tuple[bool, int, str, list[str]]] = []
     tried: list[list[str]] = []
@@ -185,9 +198,29 @@ def _find_header(source: str, content: bytes, read: Read, target: str) -> Header
                 if separator != " " or fits:
                     found.append((not fits or narrow, above, separator, cells))
     if not found:
-        raise no_header(source, target, tried)
+        raise headers.no_header(source, target, tried)
     _, above, separator, cells = min(found, key=lambda each: each[:2])
     return Header(separator, above, cells)
+
+
+def _first_row(
+    source: str, lines: list[bytes], separators: Sequence[str], names: list[str] | None, target: str
+) -> Header:
+    """Of a file with no header. A remark above the table has only one value."""
+    filled = [line for line in lines if line.strip()]
+    if not filled:
+        raise InputError(f"{source}: is empty.")
+    typical = filled[len(filled[:9]) // 2]
+    widths = {each: len(next(split_lines([typical], each), [])) for each in separators}
+    if names:
+        width = len(names)
+        separator = min(widths, key=lambda each: abs(widths[each] - width))
+    else:
+        separator = next((each for each in widths if widths[each] > 1), separators[0])
+        names = headers.numbered_names(widths[separator])
+    rows = [next(split_lines([line], separator), []) for line in lines]
+    above = next((n for n, row in enumerate(rows) if len(row) > 1), 0)
+    return Header(separator, above + headers.is_replaced_header(rows[above], names, target), names)
 
 
 def _is_plain(cells: list[str], decimal: str | None) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.columns import typed
-from fitbook.dataset.files import read_sheet
+from fitbook.dataset.files import read_sheet, with_distinct_names
 from fitbook.dataset.given import BACKWARDS, FLAGS, lean
 from fitbook.dataset.identifiers import identify
 from fitbook.dataset.own_predictions import is_long, widened
@@ -37,11 +37,11 @@ def discover_models(
 
     `others` are columns that have another role.
     """
-    sheet = read_sheet(data, Read(), target, {loose(target)})
+    sheet = with_distinct_names(read_sheet(data, Read(), target, {loose(target)}))
     sheet = widened(sheet) if is_long(sheet) else sheet
     target = sheet.names[match(target, sheet.names) or 0]
     spec = Spec(data="", target=target, models={})
-    truth = read_target(target, sheet.column(target), sheet, spec)[0]
+    truth = read_target(target, sheet, spec)[0]
     rows = np.flatnonzero(~gaps(truth))[:: max(len(truth.codes) // SAMPLE_ROWS, 1)]
     # A model that is asked for may also be what subgroups are cut by.
     taken = {loose(name) for name in ([target] if wanted else [target, *others])}

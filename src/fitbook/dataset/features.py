@@ -10,6 +10,7 @@ from fitbook.dataset.columns import is_dates, typed
 from fitbook.dataset.dates import read_dates
 from fitbook.dataset.identifiers import CONTACTS, identify
 from fitbook.dataset.judge import DATES, MANY_LEVELS, TICK_BOX, unusable
+from fitbook.dataset.order import in_order
 from fitbook.dataset.records import MISSING_LEVEL, ColumnAccount, Feature
 from fitbook.dataset.requests import Requests
 from fitbook.dataset.sheet import Cells, Sheet, Text, gaps
@@ -33,19 +34,12 @@ def read_column(
     if setting.type == "date":
         dates = read_dates(name, cells, sheet, setting.format)
         return dates.clock, list(dates.notes)
-    wanted = setting.type or ("category" if setting.reference is not None else None)
+    wanted = setting.type or ("category" if setting.is_category else None)
     cells, notes = typed(name, cells, sheet, wanted)
     if isinstance(cells, Text) and (setting.encoding or len(cells.values) <= 2 * limits.LEVELS):
         cells, spelling = tidy_levels(name, cells, sheet, guess_na=spec.read.missing is None)
-        notes += spelling
+        cells, notes = in_order(name, cells, sheet, spec, setting), notes + spelling
     return cells, notes
-
-
-def uses_every_column(spec: Spec, asked: Requests) -> bool:
-    """Whether some model takes the usable columns, and does not name its own."""
-    if not spec.fitted_models:
-        return False
-    return asked.shared is None and (len(asked.own) < len(spec.models) or not asked.named_at)
 
 
 def account_for(
@@ -53,7 +47,7 @@ def account_for(
 ) -> tuple[ColumnAccount, bool, list[Note]]:
     """The column's account, whether models use it without naming it, and notes."""
     setting = asked.setting(name)
-    by_default = uses_every_column(spec, asked)
+    by_default = asked.takes_every_column(spec)
     named = name in asked.named_at
     reason: str | None
     if name == asked.id:
@@ -68,7 +62,7 @@ def account_for(
     if setting.type == "date":  # No model takes it, or it would have been made into its parts.
         reason = GROUPS_ROWS if name == asked.group else NOT_ASKED
         return ColumnAccount(name, "left_out", int(gaps(cells).sum()), cells, reason), False, []
-    identifier = None if setting.type or setting.reference is not None else identify(name, cells)
+    identifier = None if setting.type or setting.is_category else identify(name, cells)
     if setting.encoding and identifier not in CONTACTS:
         identifier = None
     if identifier in CONTACTS and named:
@@ -87,7 +81,8 @@ def account_for(
     try:
         cells, notes = read_column(name, cells, sheet, spec, setting)
     except InputError:
-        if named or (by_default and name and name != asked.group):
+        is_usable = name and name != asked.group and name not in sheet.unusable
+        if named or setting.levels or (by_default and is_usable):
             raise
         notes = []
 
@@ -102,7 +97,7 @@ def account_for(
     elif name == asked.time:  # Only the models that name it use it.
         reason = ORDERS_ROWS
     else:
-        reason = unusable(name, cells, train, truth)
+        reason = sheet.unusable.get(name) or unusable(name, cells, train, truth)
     gaps_count = setting.flag_missing or setting.missing == "own_category"
     if reason == TICK_BOX and (gaps_count or isinstance(setting.missing, FillValue)):
         reason = None
@@ -209,6 +204,8 @@ def _refuse_unusable(name: str, cells: Cells, setting: Column, train: Array, key
         )
     elif not isinstance(cells, Text) and max(np.nanmax(cells), -np.nanmin(cells)) > 1e30:
         fault = "it has values beyond 1e30. Rescale it, or list the value under [read] missing."
+    elif not isinstance(cells, Text) and 0 < np.nanmax(cells) - np.nanmin(cells) < 1e-100:
+        fault = "its values differ by less than 1e-100. Rescale it, or take its logarithm."
     else:
         return
     raise SpecError(Problem(key or ("data",), f"cannot use {quoted(name)}: {fault}"))

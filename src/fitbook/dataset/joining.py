@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.dataset.files import read_sheet
+from fitbook.dataset.files import read_sheet, with_distinct_names
 from fitbook.dataset.ids import id_texts
 from fitbook.dataset.own_predictions import is_long, unguarded, widened
 from fitbook.dataset.sheet import Sheet
@@ -22,7 +22,7 @@ def joined_sheet(path: Path, id_column: str, tested: Array, known: Array) -> She
     `known` has every id in the data, including those of training rows and of dropped rows.
     """
     try:
-        sheet = read_sheet(path, Read(), id_column, {loose(id_column)})
+        sheet = with_distinct_names(read_sheet(path, Read(), id_column, {loose(id_column)}))
     except SpecError:
         raise InputError(
             f"{path.name}: has no column {quoted(id_column)}, by which its rows are matched."

@@ -2,32 +2,26 @@
 
 import io
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fitbook import limits
+from fitbook.cache import parts_of
+from fitbook.dataset import workbooks
 from fitbook.dataset.delimited import SEPARATORS, Header, open_table, parse_table, split_lines
-from fitbook.dataset.files import (
-    FRAME,
-    PARQUET,
-    WORKBOOKS,
-    as_pandas,
-    filled_rows,
-    from_frame,
-    from_rows,
-    read_parquet,
-    read_utf8,
-    with_gaps,
-    with_named_index,
-)
+from fitbook.dataset.files import Marks, filled_rows, with_gaps
+from fitbook.dataset.foreign import naming_format
+from fitbook.dataset.frames import FRAME, as_pandas, flattened, from_frame
+from fitbook.dataset.headers import SEARCH_ROWS
 from fitbook.dataset.numbers import decimal_mark
-from fitbook.dataset.sheet import HEADER_SEARCH_ROWS, Sheet, Text, cell_text, tidy_name
+from fitbook.dataset.sheet import Sheet, Text, cell_text, tidy_name
+from fitbook.dataset.text_files import read_utf8
+from fitbook.dataset.typed_files import is_typed, read_typed
 from fitbook.errors import InputError, Note
 from fitbook.spec.schema import Read
 from fitbook.words import count, listing, loose, match, quoted
@@ -43,6 +37,7 @@ class Layout:
     target: str
     separator: str | None
     decimal: str | None
+    marks: Marks
 
     def usual_decimal(self, separator: str | None) -> str | None:
         """The decimal mark of new rows whose own numbers do not show it. None if in doubt."""
@@ -98,16 +93,17 @@ def read_new_sheet(data: Path | pd.DataFrame, layout: Layout, wanted: Wanted) ->
     """The wanted columns, under the names that they had in training."""
     if not isinstance(data, Path):
         return _from_frame(FRAME, as_pandas(data), layout, wanted)
-    if not data.is_file():
+    if not data.exists():
         raise InputError(f"{data}: is not a file.")
-    if data.stat().st_size > limits.FILE_BYTES:
+    if sum(part.stat().st_size for part in parts_of(data)) > limits.FILE_BYTES:
         raise InputError(f"{data.name}: is over the limit of 2 GiB. Score it in parts.")
-    if data.suffix.lower() in PARQUET:
-        return _from_frame(data.name, read_parquet(data), layout, wanted)
-    if data.suffix.lower() in WORKBOOKS:
+    if is_typed(data):
+        return _from_frame(data.name, read_typed(data, Read())[0], layout, wanted)
+    if data.suffix.lower() in workbooks.SUFFIXES:
         sheet = _with_decimal(_read_workbook(data, layout, wanted), layout, wanted)
     else:
-        sheet = _read_delimited(data, layout, wanted)
+        with naming_format(data):
+            sheet = _read_delimited(data, layout, wanted)
 
     # In a file of one column, an empty line is a row with a gap.
     is_one_column = sum(map(bool, sheet.names)) == 1
@@ -117,16 +113,16 @@ def read_new_sheet(data: Path | pd.DataFrame, layout: Layout, wanted: Wanted) ->
     if between := (~filled[: len(filled) - filled[::-1].argmax()]).sum():
         message = f"Skipped {count(between, 'empty line')} among the rows of {sheet.source}."
         sheet = replace(sheet, notes=(*sheet.notes, Note("lines-skipped", message)))
-    return with_gaps(sheet if filled.all() else sheet[filled], layout.read)
+    return with_gaps(sheet if filled.all() else sheet[filled], layout.read, layout.marks)
 
 
 def _from_frame(source: str, frame: pd.DataFrame, layout: Layout, wanted: Wanted) -> Sheet:
-    frame = with_named_index(frame)
+    frame = flattened(frame)
     found = wanted.find(source, [tidy_name(cell_text(name)) for name in frame.columns])
     columns = frame.iloc[:, list(found.values())].reset_index(drop=True)
     columns.columns = list(found)
     sheet = from_frame(source, columns, Read(decimal="."), wanted.as_text(), ids=wanted.ids)
-    sheet = with_gaps(sheet, layout.read)
+    sheet = with_gaps(sheet, layout.read, layout.marks)
     return _with_decimal(sheet, layout, wanted)
 
 
@@ -144,7 +140,7 @@ def _read_delimited(path: Path, layout: Layout, wanted: Wanted) -> Sheet:
     header, read = _find_header(path.name, content, layout, wanted)
     if header.separator == NO_SEPARATOR and content.endswith(b"\n\n"):
         content, plain_path = content.rstrip(b"\n") + b"\n", None
-    table = open_table(path.name, content, plain_path, read, header)
+    table = open_table(path.name, content, plain_path, read, header, None)
     numeric = {loose(name) for name in wanted.numeric}
     pairs = zip(table.names, table.sample, strict=False)
     texts = [text for name, cells in pairs if loose(name) in numeric for text in cells]
@@ -159,7 +155,7 @@ def _find_header(
     source: str, content: bytes, layout: Layout, wanted: Wanted
 ) -> tuple[Header, Read]:
     """The first line that names the most known columns, or else the spec's `names`."""
-    lines = list(itertools.islice(io.BytesIO(content), HEADER_SEARCH_ROWS))
+    lines = list(itertools.islice(io.BytesIO(content), SEARCH_ROWS))
     filled = [above for above, line in enumerate(lines) if line.strip()]
     if not filled:
         raise InputError(f"{source}: is empty.")
@@ -192,29 +188,18 @@ def _find_header(
 
 
 def _read_workbook(path: Path, layout: Layout, wanted: Wanted) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    best: tuple[int, str, Sequence[str], list[Any], int] | None = None
-    try:
-        book = CalamineWorkbook.from_path(path)
-        titles = book.sheet_names
-        if layout.read.sheet and (index := match(layout.read.sheet, titles)) is not None:
-            titles = [titles[index]]
-        for title in titles:
-            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            for above, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
-                cells = [cell_text(cell) for cell in row]
-                named = wanted.named_in(cells)
-                if any(cells) and (best is None or named > best[0]):
-                    best = named, title, cells, rows, above
-    except (CalamineError, OSError) as error:
-        raise InputError(f"{path.name}: cannot be read as a workbook: {error}") from None
-    if best is None:
+    """Under the first row that names the most known columns, in a visible sheet if there is one."""
+    rows = [
+        (tab, above, wanted.named_in(cells))
+        for tab in workbooks.tabs_of(path, layout.read.sheet, None)
+        for above, cells in enumerate(tab.head)
+        if any(cells)
+    ]
+    if not rows:
         raise InputError(f"{path.name}: is empty.")
-    named, title, header, rows, above = best
-    source = f"{path.name} (sheet {quoted(title)})" if len(book.sheet_names) > 1 else path.name
-    if not named and (names := layout.names_for(len(header))):
-        return from_rows(source, names, rows, above, Read(decimal="."))
-    if above + 1 == len(rows):
-        raise InputError(f"{source}: has no rows under its header.")
-    return from_rows(source, list(header), rows, above + 1, Read(decimal="."))
+    tab, above, named = max(rows, key=lambda row: (row[2] > 0 and not row[0].is_hidden, row[2]))
+    if not named and (names := layout.names_for(len(tab.rows[0]))):
+        return tab.from_row(above, names, Read(decimal="."))
+    if above + 1 == len(tab.rows):
+        raise InputError(f"{tab.source}: has no rows under its header.")
+    return tab.under(above, None, Read(decimal="."))

@@ -82,7 +82,7 @@ class NumberReader:
             mend = "Save the new rows with the separator and decimal mark of the training data."
             raise sheet.refusal(self.column, cells, doubtful, fault, mend)
 
-        values = np.where(np.isin(values, sheet.gap_numbers), np.nan, values)
+        values = np.where(np.isin(values, sheet.gap_numbers.get(self.column, ())), np.nan, values)
         units = np.array(readings.units, dtype=object)
         has_size = np.isfinite(values) & (values != 0)  # Zero is zero in any unit.
         for unit in dict.fromkeys(units[has_size]):

@@ -30,6 +30,18 @@ class Requests:
     def setting(self, name: str) -> Column:
         return self.settings.get(name, Column())
 
+    def takes_every_column(self, spec: Spec) -> bool:
+        """Whether some model takes the usable columns, and does not name its own."""
+        if not spec.fitted_models:
+            return False
+        return self.shared is None and (len(self.own) < len(spec.models) or not self.named_at)
+
+    def columns(self, spec: Spec) -> set[str | None] | None:
+        """Those that the spec uses, or None if it may use any."""
+        if self.takes_every_column(spec) or spec.given_models or spec.decision.costs:
+            return None
+        return {self.target, self.id, self.time, self.group, *self.named_at, *self.settings}
+
 
 def match_requests(spec: Spec, names: list[str], source: str) -> Requests:
     """Raises `SpecError` with every name that the file does not have."""
@@ -102,6 +114,8 @@ def _conflicts(setting: Column, key: Key) -> Iterator[Problem]:
         yield Problem(
             (*key, "encoding"), f"is for categories, not for a {setting.type}. Remove it."
         )
+    if setting.levels and setting.type in ("number", "date"):
+        yield Problem((*key, "levels"), f"is for categories, not for a {setting.type}. Remove it.")
     if setting.format is not None and setting.type in ("number", "category"):
         yield Problem((*key, "format"), f"is for dates, not for a {setting.type}. Remove it.")
     elif setting.format is not None and not is_date_format(setting.format):

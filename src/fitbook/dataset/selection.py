@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fitbook.arrays import Array
 from fitbook.dataset.date_parts import date_parts, with_date_parts
-from fitbook.dataset.features import account_for, as_feature, uses_every_column
+from fitbook.dataset.features import account_for, as_feature
 from fitbook.dataset.readers import Reader, category_reader, number_reader
 from fitbook.dataset.records import ColumnAccount, Feature
 from fitbook.dataset.requests import Requests
@@ -91,7 +91,7 @@ def _read_columns(
             continue
         setting, named = asked.setting(name), name in asked.named_at
         is_free = name not in (asked.id, asked.group)
-        by_default = setting.type == "date" and is_free and uses_every_column(spec, asked)
+        by_default = setting.type == "date" and is_free and asked.takes_every_column(spec)
         is_dated_time = bool(time and time.is_date and time.column == name)
         is_date = setting.type == "date" or (is_dated_time and not setting.is_declared)
         try:

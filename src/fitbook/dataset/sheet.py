@@ -1,9 +1,8 @@
 """A table as its file holds it, before any column is given a role."""
 
 import datetime
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,8 @@ import pandas as pd
 
 from fitbook import limits
 from fitbook.arrays import Array
-from fitbook.errors import InputError, Note, Problem, SpecError
-from fitbook.words import listing, loose, plain_number, quoted, suggest
-
-HEADER_SEARCH_ROWS = 200
+from fitbook.errors import InputError, Note
+from fitbook.words import plain_number, quoted
 
 
 @dataclass(frozen=True)
@@ -83,6 +80,8 @@ def cell_text(value: Any) -> str:
         return plain_number(value)
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace").strip()
     return str(value)
 
 
@@ -96,8 +95,10 @@ class Sheet:
     separator: str | None = None  # Of delimited text.
     na_among_numbers: bool = False
     na_is_bare: bool = False  # Text is quoted and NA is not, as R writes a gap.
-    gap_numbers: tuple[float, ...] = ()  # Such as -999.
+    gap_numbers: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # Such as -999.
     categories: frozenset[str] = frozenset()  # Columns that the file itself declares so.
+    orders: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Those that it gives levels.
+    unusable: Mapping[str, str] = field(default_factory=dict)  # Why, by column.
     notes: tuple[Note, ...] = ()
 
     def column(self, name: str) -> Cells:
@@ -116,28 +117,6 @@ class Sheet:
         return replace(self, columns=[cells[rows] for cells in self.columns], rows=self.rows[rows])
 
 
-def is_header(cells: Sequence[str], target: str) -> bool:
-    """A header has the target for a cell. A title that is only the target's name does not count."""
-    names = [loose(cell) for cell in cells if cell.strip()]
-    return len(names) > 1 and loose(target) in names
-
-
-def no_header(source: str, target: str, rows: Iterable[Sequence[str]]) -> InputError:
-    """The error for a target that none of these rows names."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    likely = max(filled, key=len, default=[])
-    if not likely:
-        return InputError(f"{source}: is empty.")
-    if any(row and loose(row[0]) == loose(target) for row in filled):
-        return InputError(
-            f"{source}: has no column besides {quoted(target)}, so there is nothing to learn from."
-        )
-    message = f"{quoted(target)} is not a column of {source}. {suggest(target, likely)}"
-    if any(cell.lstrip("-")[:1].isdigit() for cell in likely):
-        message += ' If the file has no header line, add under [read]: names = ["...", "..."]'
-    return SpecError(Problem(("target",), message))
-
-
 def tidy_name(cell: str) -> str:
     return " ".join(cell.replace("\ufeff", "").split())
 
@@ -146,9 +125,4 @@ def checked_names(source: str, cells: Iterable[str]) -> list[str]:
     names = [tidy_name(cell) for cell in cells]
     if len(names) > limits.COLUMNS:
         raise InputError(f"{source}: has {len(names):,} columns; the limit is {limits.COLUMNS:,}.")
-    if twice := [name for name, times in Counter(names).items() if name and times > 1]:
-        raise InputError(
-            f"{source}: has a duplicate header: {listing(map(quoted, twice))}. "
-            "Give each column a name of its own."
-        )
     return names

@@ -23,6 +23,7 @@ def tidy_levels(name: str, cells: Text, sheet: Sheet, guess_na: bool) -> tuple[T
     notes: list[Note] = []
     if guess_na and "NA" in cells.values:
         cells = _settle_na(name, cells, sheet, notes)
+    cells = _settle_truth(name, cells, notes)
     values = [label_value(value) for value in cells.values]
     numeric = None not in values
     keys = values if numeric else [plain_spelling(value) for value in cells.values]
@@ -97,6 +98,16 @@ def na_is_gap(others: Collection[str], sheet: Sheet) -> bool:
 
 def _are_codes(values: Collection[str]) -> bool:
     return all(re.fullmatch("[A-Z]{2,5}", v) and v.lower() not in CASELESS for v in values)
+
+
+def _settle_truth(name: str, cells: Text, notes: list[Note]) -> Text:
+    """A spreadsheet counts TRUE as 1 and FALSE as 0, and people mix them."""
+    digits = {"true": "1", "false": "0", "1": "1", "0": "0", "1.0": "1", "0.0": "0"}
+    meanings = [digits.get(value.lower()) for value in cells.values]
+    if None in meanings or len({value.isalpha() for value in cells.values}) < 2:
+        return cells
+    notes.append(Note("spellings-merged", f"{name}: read TRUE as 1, and FALSE as 0."))
+    return cells.renamed([digits[value.lower()] for value in cells.values])
 
 
 def _settle_na(name: str, cells: Text, sheet: Sheet, notes: list[Note]) -> Text:

@@ -1,5 +1,7 @@
 """The training rows, the test rows and the folds that a spec asks for."""
 
+import difflib
+
 import numpy as np
 
 from fitbook import limits
@@ -10,6 +12,7 @@ from fitbook.dataset.timeline import Timeline
 from fitbook.errors import Key, Note, Problem, SpecError
 from fitbook.spec.rules import count_fits
 from fitbook.spec.schema import Spec, Split
+from fitbook.spec.source import toml_value
 from fitbook.words import count, listing, quoted
 
 
@@ -38,11 +41,24 @@ def split_rows(
         side = "training" if is_test.any() else "test"
         raise SpecError(Problem(key, f"leaves no {side} rows out of {size:,}."))
     mend = "If the file is sorted by class, use a stratified split: test = 0.2"
+    if split.test_file:
+        mend = _respelling(labels, is_test)
     _refuse_untrained_classes(labels, ~is_test, key, mend)
     if groups is not None and (both := len(np.intersect1d(groups[is_test], groups[~is_test]))):
         message = f"puts {count(both, 'group')} in both the training and the test rows."
         raise SpecError(Problem(key, f"{message} Use test = 0.2, which keeps groups whole."))
     return ~is_test, is_test
+
+
+def _respelling(labels: Text, is_test: Array) -> str:
+    trained, pairs = labels[~is_test].values, []
+    for label in (each for each in labels.values if each not in trained):
+        nearest = difflib.get_close_matches(label, trained, n=1, cutoff=0)[0]
+        pairs.append(f"{toml_value(label)} = {toml_value(nearest)}")
+    return (
+        "The test file's labels differ from the training file's. If they are the same classes, add "
+        f"at the top of the spec: classes = {{ {', '.join(pairs)} }}"
+    )
 
 
 def _split_by_time(

@@ -8,19 +8,21 @@ from fitbook import limits
 from fitbook.arrays import Array, rarer_class
 from fitbook.dataset.columns import typed
 from fitbook.dataset.numbers import NUMBER_GAP_MARKS, read_numbers
-from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
+from fitbook.dataset.order import in_order, listed
+from fitbook.dataset.sheet import Sheet, Text, as_text
 from fitbook.dataset.spelling import find_level, label_value, reordered, tidy_levels
 from fitbook.errors import Key, Note, Problem, SpecError
-from fitbook.spec.schema import Bins, Spec
+from fitbook.spec.schema import Bins, Column, Spec
 from fitbook.words import count, listing, plain_number, quoted, significant, suggest, when
 
 POSITIVE_WORDS = ("true", "yes", "y", "t", "positive", "pos")
 
 
 def read_target(
-    name: str, cells: Cells, sheet: Sheet, spec: Spec
+    name: str, sheet: Sheet, spec: Spec, setting: Column | None = None
 ) -> tuple[Text, dict[str, str], list[Note]]:
     """The class of each row, the name to show for each label, and notes."""
+    cells = sheet.column(name)
     if spec.bins:
         numbers, notes = typed(name, cells, sheet, "number")
         labels = _binned(np.asarray(numbers), spec.bins)
@@ -31,6 +33,8 @@ def read_target(
             labels = labels.renamed(known)
         _refuse_measurement(name, labels, sheet)
         labels, notes = tidy_levels(name, labels, sheet, guess_na=spec.read.missing is None)
+        labels = in_order(name, labels, sheet, spec, setting or Column())
+    labels = listed(labels, list(spec.classes)) or labels
 
     shown = {label: label for label in labels.values}
     for label, title in spec.classes.items():
@@ -44,10 +48,18 @@ def read_target(
     return merged, shown, notes
 
 
-def check_classes(name: str, labels: Text) -> None:
+def check_classes(name: str, labels: Text, marks: list[str] | None) -> None:
+    """`marks` are the spec's for a gap, if the target has gaps."""
     counts = labels.counts()
     if len(counts) < 2:
         state = f"only one class, {quoted(labels.values[0])}" if len(counts) else "no values"
+        if marks:
+            message = (
+                f"makes a gap of {listing(marks)} in every column, which leaves the target "
+                f"{quoted(name)} with {state}. Give marks to one column under [columns], as "
+                "NAME = { gaps = [0] }"
+            )
+            raise SpecError(Problem(("read", "missing"), message))
         raise _refusal(name, f"has {state}. A classifier needs at least two classes.")
     if len(counts) > limits.CLASSES:
         raise _refusal(name, f"has {len(counts):,} classes; the limit is {limits.CLASSES}.")

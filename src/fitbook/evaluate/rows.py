@@ -63,7 +63,7 @@ def row_names(
     data, split = study.data, study.spec.split
     names: dict[str, Any] = {"row": data.rows[rows]}
     if split.test_file:
-        files = [PurePath(study.spec.data).name, PurePath(split.test_file).name]
+        files = [PurePath(study.spec.data).name, split.test_source]
         files = files if files[0] != files[1] else ["data", "test_file"]
         names["file"] = pd.Categorical.from_codes(data.from_test_file[rows] * 1, files)
     if data.id_column and data.ids is not None:

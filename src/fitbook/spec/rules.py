@@ -65,7 +65,13 @@ def check_imports(spec: Spec, allowed: Collection[str]) -> Iterator[Problem]:
         if not isinstance(model, Imported):
             continue
         key, package = ("models", name, "estimator"), model.estimator.partition(".")[0]
-        if not re.fullmatch(r"([A-Za-z]\w*\.)+[A-Za-z]\w*", model.estimator):
+        if re.search(r"(?i)\.(joblib|pkl|pickle|onnx|skops|rds|json|h5|pt)$", model.estimator):
+            yield Problem(
+                key,
+                "names a saved model, which could run code and has already seen some rows. Save "
+                'its predictions as a column and use kind = "predictions", or name its class.',
+            )
+        elif not re.fullmatch(r"([A-Za-z]\w*\.)+[A-Za-z]\w*", model.estimator):
             yield Problem(key, 'should be a dotted name, such as "sklearn.svm.LinearSVC".')
         elif package == "sklearn":
             if not re.fullmatch(r"sklearn\.(?!conftest|tests|externals)\w+\.\w+", model.estimator):

@@ -4,7 +4,14 @@ import datetime
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, SerializeAsAny, TypeAdapter
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    SerializeAsAny,
+    TypeAdapter,
+    model_validator,
+)
 
 from fitbook.formats import Format
 from fitbook.spec.base import Label, Settings, expecting, setting
@@ -24,9 +31,18 @@ class Read(Settings):
         None, 'Default: a comma, semicolon, tab, bar or `" "`.', min_length=1, max_length=1
     )
     decimal: Literal[".", ","] | None = setting(None, "The decimal mark. Default: from the file.")
-    sheet: str | None = setting(None, "Default: the first sheet that has the target.")
+    sheet: str | None = setting(None, "Default: the first visible sheet that has the target.")
     missing: list[Label] | None = setting(None, "Further values that mean missing.")
     names: list[str] | None = setting(None, "Column names, for a file with no header line.")
+    header: bool = setting(True, "`false` numbers the columns of a file with no header: V1, V2.")
+    scales: bool = setting(
+        True,
+        "Put low, medium, high and the like in their order. In a lesson, the default is false.",
+    )
+
+    @property
+    def has_header(self) -> bool:
+        return self.header and self.names is None
 
 
 class FillValue(Settings):
@@ -46,6 +62,8 @@ class Column(Settings):
     encoding: Literal["target"] | None = setting(
         None, "For a category of many levels: use each level's share of the classes."
     )
+    levels: list[Label] | None = setting(None, "Every level of a category, in order.", min_length=1)
+    gaps: list[Label] | None = setting(None, "Values that mean missing in this column alone.")
     reference: Label | None = setting(None, "The level that the others are compared with.")
     missing: Annotated[
         Literal["median", "mean", "most_common", "drop_rows", "own_category", "keep"]
@@ -57,10 +75,27 @@ class Column(Settings):
     ] = setting(None, "What to do with gaps. Default: the training median or commonest level.")
     flag_missing: bool = setting(False, "Add a 0/1 column that marks the gaps.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _marks_as_gaps(cls, table: Any) -> Any:
+        """Under [read], `missing` lists marks. People write it so here too."""
+        if (
+            isinstance(table, dict)
+            and isinstance(table.get("missing"), list)
+            and "gaps" not in table
+        ):
+            return {"gaps" if key == "missing" else key: value for key, value in table.items()}
+        return table
+
+    @property
+    def is_category(self) -> bool:
+        """Whether a setting implies it."""
+        return self.reference is not None or self.levels is not None
+
     @property
     def is_declared(self) -> bool:
         """Whether the spec says what kind of feature the column is."""
-        return bool(self.type or self.encoding) or self.reference is not None
+        return bool(self.type or self.encoding) or self.is_category
 
 
 class Bins(Settings):
@@ -89,6 +124,7 @@ class Split(Settings):
     test: float = setting(0.2, "The share of each class held out. 0 for none.", ge=0, lt=1)
     test_last: int | None = setting(None, "Hold out this many rows from the end instead.", ge=1)
     test_file: str | None = setting(None, "Hold out the rows of this file instead.")
+    test_sheet: str | None = setting(None, "Hold out this sheet, of `test_file` or else of `data`.")
     time: str | None = setting(
         None, "A column of dates or numbers. The latest rows test, and folds run forward."
     )
@@ -116,6 +152,12 @@ class Split(Settings):
     def is_picked(self) -> bool:
         """Whether the user chose the test rows, rather than leaving them to chance."""
         return bool(self.test_last or self.test_file or self.time)
+
+    @property
+    def test_source(self) -> str:
+        """The name of the test rows' own file, or "" if they have none."""
+        sheet = f' (sheet "{self.test_sheet}")' if self.test_sheet else ""
+        return PurePath(self.test_file or "").name + sheet
 
     @property
     def has_test(self) -> bool:
@@ -178,14 +220,27 @@ class Compare(Settings):
     )
 
 
+def _listed_as_table(value: Any) -> Any:
+    is_listed = isinstance(value, list) and all(isinstance(v, str | int | float) for v in value)
+    return {each: each for each in value} if is_listed else value
+
+
 class Spec(Settings):
     """The top of a spec. These keys go above the first table."""
 
-    data: str = setting(..., "CSV, TSV, Excel or Parquet. Paths are relative to the spec.")
+    data: str = setting(
+        ..., "CSV, Excel, Parquet, Stata, SPSS, SAS or ARFF. Paths are relative to the spec."
+    )
     target: Label = setting(..., "The column to predict.")
     id: str | None = setting(None, "A column that names each row. It is never a feature.")
     features: list[str] | None = setting(None, "Default: every usable column.", min_length=1)
-    classes: dict[Label, Label] = setting({}, "Names to show. Labels given one name are merged.")
+    classes: Annotated[
+        dict[Label, Label],
+        BeforeValidator(_listed_as_table, json_schema_input_type=dict[str, Label] | list[Label]),
+    ] = setting(
+        {},
+        "Names to show, or a list. Labels given one name are merged. Naming all sets their order.",
+    )
     positive: Label | None = setting(None, "Default: 1, true or yes, or else the rarer class.")
     seed: int = setting(0, "Fixes every random choice.", ge=0, lt=2**32)
     sample: float | None = setting(
@@ -247,6 +302,9 @@ class Spec(Settings):
         if split.has_test and (split.is_picked or self.given_models or not split.folds):
             return "test"
         return "folds" if split.folds else None
+
+    def gap_marks(self) -> dict[str, list[str]]:
+        return {name: column.gaps for name, column in self.columns.items() if column.gaps}
 
     def repeats(self, training_rows: int = 0) -> int:
         """How often the folds are drawn. More draws steady a choice between models on few rows."""

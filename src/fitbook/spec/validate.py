@@ -35,6 +35,8 @@ def validate_spec(tables: dict[str, Any], *, for_lesson: bool = False) -> Spec:
     """The spec, with a baseline added if it has none. Raises `SpecError` with every mistake."""
     problems = list(_control_characters(tables))
     tables = _implied_by_costs(tables)
+    if isinstance(split := tables.get("split"), dict) and "test_sheet" in split:
+        tables = tables | {"split": {"test_file": tables.get("data")} | split}
     given = tables.get("models")
     if not isinstance(given, dict) or not given:
         problems.append(Problem(("models",), "needs a model. Add a line such as [models.logistic]"))
@@ -80,7 +82,10 @@ def _as_for_students(spec: Spec) -> Spec:
         update={"metric": spec.compare.metric or "accuracy", "on": on}
     )
     split = spec.split.model_copy(update={"repeats": spec.split.repeats or 1})
-    return spec.model_copy(update={"compare": compare, "split": split})
+    # Another order would change the reference level, and with it the coefficients that it quotes.
+    scales = spec.read.scales and "scales" in spec.read.model_fields_set
+    read = spec.read.model_copy(update={"scales": scales})
+    return spec.model_copy(update={"compare": compare, "split": split, "read": read})
 
 
 def _implied_by_costs(tables: dict[str, Any]) -> dict[str, Any]:

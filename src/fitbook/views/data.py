@@ -1,7 +1,6 @@
 """Class balance, and what happened to every row and column."""
 
 from collections.abc import Iterator
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -30,7 +29,7 @@ def show(study: Findings, view: Data) -> Iterator[Block]:
         start = data.time.show(data.time.values[data.test].min()) if len(data.test) else ""
         held = when(start, f"The test rows are those with {data.time.column} from {start} on.")
     elif split.test_file:
-        held = f"The test rows are those of {PurePath(split.test_file).name}."
+        held = f"The test rows are those of {split.test_source}."
     elif split.test_last:
         held = f"The last {len(data.test):,} are the test rows."
     else:

@@ -103,7 +103,7 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
     if not wrong.any():
         yield Text(f"There are no mistakes on {rows_phrase(study)}.", "note")
         return
-    file = PurePath(study.spec.split.test_file or study.spec.data).name
+    file = study.spec.split.test_source or PurePath(study.spec.data).name
     yield table(
         "mistakes",
         wrong > 0,

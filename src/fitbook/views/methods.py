@@ -68,7 +68,7 @@ def _rows(study: Findings) -> Iterator[str]:
         gap = f", after a gap of {split.gap}" if split.gap else ""
         yield f"The latest {tested} by {data.time.column} were held out for testing{gap}."
     elif split.is_picked:
-        which = f"{tested} of a separate file" if split.test_file else f"last {tested}"
+        which = f"{tested} of a separate table" if split.test_file else f"last {tested}"
         yield f"The {which} were held out for testing."
     else:
         yield f"A random sample of {tested}, stratified by class, was held out for testing."
