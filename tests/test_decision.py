@@ -6,13 +6,14 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import codes, fit, plants, reference, refusal, run, write_spec
+from helpers import codes, fit, plants, reference, refusal, run, scored, write_spec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.special import expit
 
 import fitbook
+from fitbook.scoring.intervals import score_interval
 from fitbook.words import decimals, significant
 
 R = reference("verdict")
@@ -294,3 +295,12 @@ def test_the_methods_describe_and_cite_only_what_was_done(spec, said, unsaid):
     text = " ".join([paragraph.text, *cited.items])
     assert [each for each in said if each not in text] == []
     assert [each for each in unsaid if each in text] == []
+
+
+def test_a_small_class_that_is_all_right_still_widens_the_interval():
+    truth = [0] * 40 + [1] * 2 + [2] * 2
+    sure = scored(truth, truth, classes=3, positive=None)
+    # Price and Bonett's variance, by hand: 2/3 of a success and of a failure join each class.
+    variance = sum((p := (n + 2 / 3) / (n + 4 / 3)) * (1 - p) / (n + 4 / 3) for n in (40, 2, 2)) / 9
+    low, high = score_interval("recall", sure, 0)
+    assert high == 1 and low <= 1 - 1.96 * variance**0.5 < 0.8

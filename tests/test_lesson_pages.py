@@ -82,6 +82,16 @@ Open theorem, \( a^2 \).
 Folded away.
 :::
 
+::: {{.content-visible when-format="pdf"}}
+On paper.
+:::
+
+| Cell |
+|---|
+| one<br>two |
+
+$$\begin{{array}}{{rr}} 11 & 22 \\ 33 & 44 \end{{array}}$$
+
 Refs: @fig-confusion, @fig-pair, @tbl-b, @eq-b, @thm-b, @nte-b, @exr-first, @exr-parts.^[Open note.]
 [@open]
 
@@ -138,6 +148,8 @@ def test_what_students_see_has_one_number_everywhere(built, page, form):
         assert "exercise 1 · counting · 2 points" in text.lower()
         assert re.search(r"Figure 2[.:] Two panels", text)
         assert "Uncounted" in text and "Unlabelled table" in text and "(Breiman 1984)" in text
+        assert ("On paper." in text) == (form == "pdf")
+        assert form == "docx" or ("one two" in text and "1122" not in text)
         assert text.count("End.") == 60
         assert not re.search(r"[$\\{}@]|\[\^", text)
     assert "Figure A2, Table A1, Equation A1, Theorem A1, Note A1 and Figure 1" in key

@@ -70,6 +70,7 @@ def test_a_claim_that_no_draw_bears_out_is_refused(tmp_path):
         "Ng, Al\n\nBo Li\n",
         'name\nNg, Al\n"Bo Li"',
         "\ufeffID;Student name\r\n1;Ng, Al\r\n2; Bo  Li\r\n;\r\n",
+        'Student,ID\n    Points Possible,\n"Ng, Al",1\nBo Li,2\n"Student, Test",3',
         'Last name,First name,Grade\nAl,"Ng,",\nLi,Bo,',
     ],
 )
@@ -90,6 +91,20 @@ def test_no_two_students_share_a_folder(tmp_path):
         (tmp_path / "a.csv").write_text(text)
         with pytest.raises(fitbook.InputError, match=said):
             read_roster(str(tmp_path / "a.csv"))
+
+
+def test_answers_are_listed_by_their_parts(tmp_path):
+    answer = "::: answer\n{{ data.rows_used }}\n:::".replace("\n", "\n        ")
+    lesson = (
+        f"::: exercise\n(a) A\n\n    i.  B\n\n        {answer}\n\n"
+        f"    ii. C\n\n        {answer}\n:::\n\n"
+        "::: exercise\n::: answer\n(a) {{ 1 + 1 }}\n(b) {{ 1 + 2 }}\n:::\n:::\n"
+    )
+    run("build", spec_with(tmp_path, lesson), "--variants", 1, "--to", "json", cwd=tmp_path)
+    answers = pd.read_csv(tmp_path / "reports/study-key/answers.csv")
+    assert list(zip(answers.exercise, answers.part, answers.value, strict=True)) == [
+        (1, "a.i", 128), (1, "a.ii", 128), (2, "a", 2), (2, "b", 3)
+    ]  # fmt: skip
 
 
 def test_a_sample_keeps_the_classes_in_proportion_and_is_accounted_for():

@@ -69,7 +69,10 @@ def _section(
     spec: Spec, view: View, blocks: list[Block], *, is_first: bool, method: bool
 ) -> list[Block]:
     """The heading is the author's, or else the first finding, or else the view's name."""
-    first = next((each for each in blocks if isinstance(each, Exhibit) and each.finding), None)
+    # A later figure's finding would stand over a figure that does not show it.
+    leaders = (b for b in blocks if isinstance(b, Exhibit) and (b.finding or _is_main_figure(b)))
+    first = next(leaders, None)
+    first = first if first and first.finding else None
     heading, promoted = view.title, None
     if heading is None and not (is_first and view.show == "summary"):
         heading, promoted = (
@@ -80,6 +83,10 @@ def _section(
     return section + [
         _captioned(each, finding=each is not promoted, method=method) for each in blocks
     ]
+
+
+def _is_main_figure(block: Block) -> bool:
+    return isinstance(block, Figure) and not block.is_detail
 
 
 def _reading(spec: Spec, view: View) -> list[Block]:

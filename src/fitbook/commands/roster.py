@@ -18,6 +18,8 @@ NAME_COLUMNS = (
     ("name",), ("student",), ("studentname",), ("fullname",), ("firstname", "lastname"),
     ("firstname", "surname"), ("id",), ("studentid",), ("username",), ("email",),
 )  # fmt: skip
+ID_COLUMNS = ("id", "studentid", "idnumber", "username", "email", "emailaddress")  # For namesakes.
+NOT_STUDENTS = ("Points Possible", "Student, Test")  # Rows that Canvas adds.
 LONGEST_FOLDER = 50
 _RESERVED = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d|tables|figures|theme")
 
@@ -36,7 +38,7 @@ def read_roster(given: str) -> list[Student]:
     _check_count(len(names), given)
     if twice := [n for n, times in Counter(map(str.casefold, names)).items() if times > 1]:
         raise InputError(
-            f"{given}: has {listing(map(quoted, twice))} more than once. Add an initial."
+            f"{given}: has {listing(map(quoted, twice))} more than once. Add an id column."
         )
     folders = Counter(_folder(name).casefold() for name in names)
     return [Student(n, _folder(n, is_shared=folders[_folder(n).casefold()] > 1)) for n in names]
@@ -59,12 +61,22 @@ def _names(path: Path) -> list[str]:
             if len(header) == 1:  # "Surname, name" may lack its quotes.
                 return _plain_list(lines[1:])
             columns = [titles.index(title) for title in wanted]
-            joined = (" ".join(row[k] for k in columns if k < len(row)) for row in rows)
-            return [name for name in map(_tidy, joined) if name]
+            ids = [titles.index(title) for title in ID_COLUMNS if title in titles][:1]
+            people = [(_cells(row, columns), _cells(row, ids)) for row in rows]
+            times = Counter(name for name, _ in people)
+            return [
+                f"{name} ({own})" if times[name] > 1 and own else name
+                for name, own in people
+                if name and name not in NOT_STUDENTS
+            ]
     names = _plain_list(lines)
     if len(re.findall("[,;\t]", lines[0])) > 1 or re.search("[;\t]", lines[0]):
         raise InputError(f'{path}: needs a column headed "name", or one name on each line.')
     return names
+
+
+def _cells(row: list[str], columns: list[int]) -> str:
+    return _tidy(" ".join(row[k] for k in columns if k < len(row)))
 
 
 def _plain_list(lines: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from fitbook.bundle import Edition, Files, figures_of, finished, numbers_of
 from fitbook.commands.roster import Student
 from fitbook.contents import Contents, gather
 from fitbook.errors import InputError
-from fitbook.lesson.exercises import answers_in
+from fitbook.lesson.exercises import answers_in, exercises_in
 from fitbook.lesson.parse import Lesson
 from fitbook.pipeline import Stages
 from fitbook.publish.tables import csv_bytes
@@ -129,12 +129,13 @@ def _draw(stages: Stages, lesson: Lesson, student: Student) -> Stages:
 def _answers(lesson: Lesson, student: Student, stages: Stages) -> Iterator[list[Any]]:
     numbers = lesson_numbers(stages, lesson)
     who = [student.name, student.folder, stages.project.spec.seed]
-    for exercise, part, answer in answers_in(lesson.blocks):
-        for key in dict.fromkeys(lesson.text.keys.findall(json.dumps(answer))):
-            shown = numbers[key]
-            value = shown.value if isinstance(shown.value, int | float) else None
-            text = shown.text.replace("−", "-")
-            yield [*who, exercise, part, lesson.numbers[key].text, text, value]
+    for number, exercise in enumerate(exercises_in(lesson.blocks), 1):
+        for part, block in answers_in(exercise["c"][1]):
+            for key in dict.fromkeys(lesson.text.keys.findall(json.dumps(block))):
+                shown = numbers[key]
+                value = shown.value if isinstance(shown.value, int | float) else None
+                text = shown.text.replace("−", "-")
+                yield [*who, number, part, lesson.numbers[key].text, text, value]
 
 
 def _rendered(

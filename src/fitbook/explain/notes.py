@@ -64,14 +64,13 @@ def estimator_notes(data: Dataset, fitted: Fitted) -> Iterator[Note]:
             "already determine (aliased, shown as NA in R).",
         )
     if np.any(getattr(estimator, "separated_", False)):
-        apart = "the classes are" if len(fitted.order) == 2 else "at least one class is"
         lack = (
             "no coefficient has a" if np.all(estimator.separated_) else "some coefficients have no"
         )
         yield Note(
             "separation",
-            f"in the training rows, {apart} perfectly separated by {_separators(data, fitted)}. "
-            f"The predictions stand, but {lack} finite estimate.",
+            f"in the training rows, a class is separated, wholly or in part, by "
+            f"{_separators(data, fitted)}. The predictions stand, but {lack} finite estimate.",
         )
     if np.any(getattr(estimator, "singular_", False)):
         flat = [data.class_names[k] for k in fitted.order[list(estimator.singular_)]]
@@ -87,12 +86,12 @@ def gap_sentence(data: Dataset, run: Run) -> str:
     with_gaps, said = count(run.filled_rows, "training row"), []
     if run.complete:
         said.append(
-            f"Its tables and tests leave out {with_gaps} with gaps, as R's do; its predictions "
+            f"The tables and tests leave out {with_gaps} with gaps, as R's do. The predictions "
             "come from all the rows, with the gaps filled."
         )
     elif run.filled_rows:
         said.append(
-            f"Its tests are withheld: {with_gaps} had gaps filled, which would make them wrong, "
+            f"The tests are withheld: {with_gaps} had gaps filled, which would make them wrong, "
             "and too few rows are complete."
         )
     chosen = [

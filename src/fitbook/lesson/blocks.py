@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from fitbook.errors import InputError
-from fitbook.lesson.divs import div_mistakes, role_of
-from fitbook.lesson.exercises import ends_with_answer, has_answer
+from fitbook.lesson.divs import div_mistakes, for_quarto, role_of
+from fitbook.lesson.exercises import goes_on
 from fitbook.lesson.inline import Inlines
 from fitbook.lesson.labels import kind_of
 from fitbook.lesson.outline import Slot
 from fitbook.lesson.text import LessonText
-from fitbook.lesson.tree import Element, div, element, elements, markdown, para, walk
+from fitbook.lesson.tree import Element, div, element, elements, markdown, para, walk, words_of
 from fitbook.spec.rules import ModelNames
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view
@@ -68,18 +68,24 @@ class Blocks:
     ) -> Element:
         first = re.escape(next(iter(filter(None, [name, *classes, *values])), "{"))
         line, role = self.text.next_line(rf":::.*?{first}"), role_of(name, classes)
-        for mistake in div_mistakes(name, classes, values, within):
+        title = words_of(blocks[0]) if blocks and blocks[0]["t"] == "Header" and not role else ""
+        titled = (
+            {"title": title} | values if re.fullmatch(r"(?i)(answer|solution)s?", title) else values
+        )
+        for mistake in div_mistakes(name, classes, titled, within):
             self.text.refuse(line or 1, mistake)
         self.inlines.mention_all(" ".join(values.values()))
         blocks = self.read(blocks, (*within, role))
-        if role == "exercise" and has_answer(blocks) and not ends_with_answer(blocks):
-            said = "This exercise goes on after its last answer, in sight of students."
+        if role == "exercise" and goes_on(blocks):
+            said = "This exercise, or a part of it, goes on after its answer, in sight of students."
             self.text.refuse(line, said)
         if role:
             classes = [role]
         elif {"aside", "column-margin"} & set(classes):  # Only a wide screen has a margin.
             classes = ["note", "margin-aside"]
-        return element("Div", [[name, classes, list(map(list, values.items()))], blocks])
+        return element(
+            "Div", [[name, classes, list(map(list, for_quarto(values).items()))], blocks]
+        )
 
     def _table(self, table: Element) -> Element:
         """Some versions of pandoc leave the label at the end of the caption."""
@@ -105,8 +111,11 @@ class Blocks:
             r"(?im)^\s*:::.*(answer|solution)|^\s*```\{view", code
         ):
             said = "This code block holds an answer or a view. Is it closed?"
+        elif re.search(r"(?m)^#\| *(include|echo): *false", code):
+            said = "Code is always shown and never run, so students would see this. Use an answer."
         if said:
-            self.text.refuse(written.line if written else self.text.line_of(f"```{info}"), said)
+            opening = rf"(```|~~~)[ {{.]*{re.escape(info)}"
+            self.text.refuse(written.line if written else self.text.next_line(opening) or 1, said)
         return [code_block(re.sub(r"[^\w+-]", "", language), code)]
 
     def _view(self, keyed: str, line: int) -> list[Element]:

@@ -10,6 +10,10 @@ CALLOUT_CLASSES = tuple(f"callout-{k}" for k in ("note", "tip", "important", "wa
 CLASSES = ("exercise", "answer", "callout", *CALLOUT_CLASSES, "proof", "aside", "column-margin")
 BY_FORMAT = ("content-visible", "content-hidden")
 FORMAT_KEYS = ("when-format", "unless-format")
+# Quarto's name for each format, by the names that an author may use.
+FORMATS = {"pdf": "typst", "slides": "revealjs"} | {
+    name: name for name in ("html", "typst", "docx", "revealjs", "ipynb", "latex")
+}
 KEYS = {"exercise": ("lines", "points", "name", "title"), "answer": ("lines",)}
 OTHER_KEYS = (
     "title", "name", "collapse", "icon", "appearance", "layout", "layout-ncol", "layout-nrow",
@@ -24,6 +28,10 @@ def role_of(name: str, classes: Sequence[str]) -> str:
     if "answer" in classes:
         return "answer"
     return "exercise" if "exercise" in classes or kind_of(name) == "exr" else ""
+
+
+def for_quarto(values: dict[str, str]) -> dict[str, str]:
+    return {k: FORMATS.get(v, v) if k in FORMAT_KEYS else v for k, v in values.items()}
 
 
 def div_mistakes(
@@ -42,6 +50,8 @@ def div_mistakes(
     for key, value in values.items():
         if key not in keys:
             yield f"This block has no {quoted(key)}. {suggest(key, keys)}"
+        elif key in FORMAT_KEYS and value.partition(":")[0] not in FORMATS:
+            yield f"{quoted(value)} is not a format. {suggest(value, FORMATS)}"
         elif key in NUMBERS and not re.fullmatch(NUMBERS[key][0], value):
             yield f"{key} should be {NUMBERS[key][1]}, not {quoted(value)}."
     is_seen = "exercise" in within and "answer" not in (*within, role)

@@ -67,15 +67,24 @@ class Filled:
     def _plain(self, text: str) -> str:
         return self.lesson.text.keys.sub(lambda found: self.numbers[found[1]], text)
 
+    def _in_maths(self, tex: str) -> str:
+        """On one line, or pandoc would part an equation from its label."""
+        keys = self.lesson.text.keys
+        tex = keys.sub(lambda found: f"{{{escape.maths(self.numbers[found[1]])}}}", tex)
+        tex = re.sub(r"=\s*\{<", "<{", tex)  # p = < 0.001
+        # Typst would put a space after each comma.
+        tex = re.sub(
+            r"\d+(\{,\}\d{3})+(\.\d+)?", lambda n: rf"\text{{{n[0].replace('{,}', ',')}}}", tex
+        )
+        return " ".join(re.sub(r"(?<!\\)%.*", "", tex).split())
+
     def _with_numbers(self, value: Any) -> Any:
         keys = self.lesson.text.keys
         match value:
             case {"t": "Str", "c": text} if keys.search(text):
                 return markdown(escape.markdown(f"|{self._plain(text)}|")[6:-6])
             case {"t": "Math", "c": [kind, tex]}:
-                tex = keys.sub(lambda found: f"{{{escape.maths(self.numbers[found[1]])}}}", tex)
-                # On one line, or pandoc would part an equation from its label.
-                return element("Math", [kind, " ".join(re.sub(r"(?<!\\)%.*", "", tex).split())])
+                return element("Math", [kind, self._in_maths(tex)])
             case dict():
                 return {key: self._with_numbers(each) for key, each in value.items()}
             case list():

@@ -20,30 +20,49 @@ from fitbook.lesson.tree import (
 from fitbook.words import plain_number
 
 LINES_TO_WRITE = 4
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 
 
 def has_answer(blocks: list[Element]) -> bool:
     return any(is_div(each, "answer") for each in elements(blocks, "Div"))
 
 
-def ends_with_answer(blocks: list[Element]) -> bool:
-    if not blocks:
-        return False
-    items = _items(blocks[-1])
-    return ends_with_answer(items[-1]) if items else is_div(blocks[-1], "answer")
+def goes_on(blocks: list[Element]) -> bool:
+    """Whether anything follows the last answer of these blocks, or that of one of their parts."""
+    if any(goes_on(item) for block in blocks for item in _items(block)):
+        return True
+    return has_answer(blocks) and not has_answer(blocks[-1:])
 
 
 def exercises_in(blocks: list[Element]) -> list[Element]:
     return [each for each in elements(blocks, "Div") if is_div(each, "exercise")]
 
 
-def answers_in(blocks: list[Element]) -> Iterator[tuple[int, str, Element]]:
-    """Each answer, after its exercise's number and its own letter, if the exercise has several."""
-    for number, exercise in enumerate(exercises_in(blocks), 1):
-        answers = [each for each in elements(exercise, "Div") if is_div(each, "answer")]
-        letters = itertools.cycle(string.ascii_lowercase if len(answers) > 1 else [""])
-        for letter, answer in zip(letters, answers, strict=False):
-            yield number, letter, answer
+def answers_in(blocks: list[Element]) -> Iterator[tuple[str, Element]]:
+    """Each block of an exercise's answers, after the part that it is in, such as "b.ii"."""
+
+    def visit(blocks: list[Element], part: str, is_answer: bool) -> Iterator[tuple[str, Element]]:
+        for block in blocks:
+            if is_div(block, "answer"):
+                yield from visit(block["c"][1], part, True)
+            elif block["t"] == "OrderedList" and (_are_parts(block) or not is_answer):
+                (start, style, _), items = block["c"]
+                for number, item in enumerate(items, start):
+                    own = _marker(number, style["t"])
+                    yield from visit(item, f"{part}.{own}".lstrip("."), is_answer)
+            elif is_answer:
+                yield part, block
+            else:
+                for item in _items(block):
+                    yield from visit(item, part, False)
+
+    return visit(blocks, "", False)
+
+
+def _marker(number: int, style: str) -> str:
+    if style == "LowerAlpha":
+        return string.ascii_lowercase[(number - 1) % 26]
+    return ROMAN[number - 1] if style == "LowerRoman" and 0 < number <= len(ROMAN) else str(number)
 
 
 def without_answers(blocks: list[Element]) -> list[Element]:
@@ -63,6 +82,9 @@ def _with_lines(blocks: list[Element], lines: int) -> list[Element]:
         return [div([], "writing", lines=count)] if count else []
 
     def visit(each: Element) -> list[Element] | None:
+        if _are_parts(each) and has_answer([each]):
+            style, parts = each["c"]
+            return [element("OrderedList", [style, [_with_lines(part, lines) for part in parts]])]
         return room(int(values_of(each).get("lines", lines))) if is_div(each, "answer") else None
 
     question = blocks[:-1] if blocks and is_div(blocks[-1], "answer") else blocks

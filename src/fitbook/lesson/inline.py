@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from fitbook.cache import file_digest
+from fitbook.lesson.divs import BY_FORMAT, FORMAT_KEYS, for_quarto
 from fitbook.lesson.expressions import ROOTS
 from fitbook.lesson.labels import kind_of
 from fitbook.lesson.outline import Mention
@@ -27,6 +29,9 @@ _LEFT_OVERS = {
     r"\{ *(?!#eq-[\w-]+\})(?:[#.][^\W\d]|(?:width|height)\b)": "is a mistyped attribute.",
     r"\[\^[^\]\s]+\]": "has no footnote. Add a line that starts with it and a colon.",
     r"<!(?=--|–)": "starts a comment, which needs a closing -->",
+    r"(?:--|–)>": "ends a comment that is not open. One comment cannot hold another.",
+    r"\$\$(?=[^$]*[=\\^_])": "starts maths that is not closed, or that holds a blank line.",
+    r"(?<!\{)\{ *[^\W\d]+\.[^{}]*\}\}": "needs two braces at each end.",
     r"\{\{<": "starts a shortcode. Only pagebreak may be used.",
     r"\{\{(?= *[^\W\d]+\.)": "needs a path and a closing }}.",
     r"^ *(?:```|~~~)": "starts a code block that is never closed.",
@@ -46,6 +51,8 @@ class Inlines:
     images: dict[str, Path] = field(default_factory=dict)
 
     def visit(self, each: Element) -> list[Element] | None:
+        if each["t"] in ("Header", "Image", "Link", "Code", "Span"):
+            self._check_classes(each["c"][each["t"] == "Header"])
         match each["t"], each.get("c", []):
             case "Str", text:
                 return self._words(text)
@@ -61,8 +68,10 @@ class Inlines:
                 self.mention_all(" ".join(target))
             case "Cite", [citations, _]:
                 return self._cite(each, citations)
-            case "Span", [[_, classes, _], inner]:
+            case "Span", [[name, classes, pairs], inner]:
                 self._span(classes, inner)
+                pairs = list(map(list, for_quarto(dict(pairs)).items()))
+                return [element("Span", [[name, classes, pairs], walk(inner, self.visit)])]
         return None
 
     def check_prose(self, inlines: list[Element]) -> None:
@@ -70,7 +79,7 @@ class Inlines:
         for pattern, said in _LEFT_OVERS.items():
             if found := re.search(pattern, prose, re.MULTILINE):
                 rest = prose[found.start() :].strip().partition("\n")[0]
-                shown = re.split("[`$]", rest)[0].replace("–", "--") or found[0].strip()
+                shown = re.split("[`\ufffc]", rest)[0].replace("–", "--") or found[0].strip()
                 self._refuse(shown, f"{quoted(self.text.restored(shown))} {said}")
                 return
 
@@ -128,8 +137,11 @@ class Inlines:
         if form == "tex":
             if not _MACRO.match(text):
                 start = text.partition("\n")[0]
-                self._refuse(start, f"{start} would be missing from the page. Put $$ around it.")
+                mend = f"Put $$ around maths, and write the rest in Markdown, or as {PAGE_BREAK}"
+                self._refuse(start, f"{start} would be missing from the page. {mend}")
             return []
+        if kind == "RawInline" and re.fullmatch(r"<br */?>", text):
+            return [{"t": "LineBreak"}]
         for comment in re.findall(r"(?s)<!--.*?-->", text):
             opened, ended = (
                 len(re.findall(rf"(?m)^\s*:::+ *{e}", comment)) for e in (r"[^:\s]", "$")
@@ -191,6 +203,13 @@ class Inlines:
             self._refuse(
                 tex, f"The maths {shown} has a command that is unknown, or a brace too few."
             )
+
+    def _check_classes(self, attributes: list[Any]) -> None:
+        """Only a block can hide what it holds."""
+        _, classes, pairs = attributes
+        is_by_format = any(key in FORMAT_KEYS for key, _ in pairs)
         for each in classes:
-            if re.match("(?i)answer|solution|exercise|content-hidden", each):
+            if re.match("(?i)answer|solution|exercise", each) or (
+                each in BY_FORMAT and not is_by_format
+            ):
                 self._refuse(f".{each}", f"{quoted(f'.{each}')} {_AS_A_BLOCK}")

@@ -53,6 +53,9 @@ def read_lesson(
     text = LessonText(path, source)
     if re.match(r"\s*---\s*\n[\w-]+\s*:", source):
         text.refuse(1, "A lesson has no YAML header. Its title and the like go in the spec.")
+    for found in re.finditer(r"(?m)^\[\^[^\]]+\]:.*(?:\n.+)*\n+ {1,3}[^\s\[]", source):
+        said = "Indent a footnote's further paragraphs by four spaces, or this one by none."
+        text.refuse(source.count("\n", 0, found.end()) + 1, said)
     entries = pandoc.references(bibliography, read_text(bibliography)) if bibliography else []
     inlines = Inlines(text, [entry["id"] for entry in entries] if bibliography else None, watch)
     reader = Blocks(text, inlines, models)

@@ -70,7 +70,7 @@ def elements(value: Any, *kinds: str) -> Iterator[Element]:
 
 def words_of(value: Any) -> str:
     """The prose alone, with its line breaks."""
-    blanks = {"Space": " ", "SoftBreak": "\n", "LineBreak": "\n", "Code": "`", "Math": "$"}
+    blanks = {"Space": " ", "SoftBreak": "\n", "LineBreak": "\n", "Code": "`", "Math": "\ufffc"}
     without_notes = walk(value, lambda each: [] if each["t"] == "Note" else None)
     found = elements(without_notes, "Str", *blanks)
     return "".join(blanks.get(each["t"]) or each["c"] for each in found)

@@ -105,7 +105,9 @@ class _Plan:
             path.unlink(missing_ok=True)
         for staged, path in self.renames:
             _rename(staged, path)
-        for folder in {path.parent for path in self.stale}:
+        top = self.first[1].parent
+        parents = {each for path in self.stale for each in path.parents if top in each.parents}
+        for folder in sorted(parents, reverse=True):
             with contextlib.suppress(OSError):  # Unless it is empty.
                 folder.rmdir()
 

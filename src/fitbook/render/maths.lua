@@ -22,7 +22,7 @@ end
 
 function Math(formula)
   local written = formula.text
-  local tex = written:gsub("\\tag(%b{})", "\\qquad\\text{(}\\text%1\\text{)}"):gsub("\\textcolor", "\\color")
+  local tex = written:gsub("\\tag{([^{}]*)}", "\\qquad\\text{(%1)}"):gsub("\\textcolor", "\\color")
   tex = definitions == "" and tex or expanded(tex)
   local mathml = as_mathml(tex)
   if not mathml:find("<math") then

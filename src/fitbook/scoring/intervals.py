@@ -24,6 +24,9 @@ JACKKNIFE_BLOCKS = 2000
 NO_SPREAD = 1e-24  # A smaller variance is rounding error.
 
 
+MEANS_OF_SHARES = ("balanced_accuracy", "recall", "specificity", "precision", "npv")
+
+
 def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float]:
     """The 95% interval of a score, allowing for any groups. Every page and file gets it here."""
     yes, estimate = scored.positive, score(metric, scored)
@@ -41,11 +44,29 @@ def score_interval(metric: str, scored: Scored, seed: int) -> tuple[float, float
     if metric == "auc" and yes is not None:
         return auc_interval(scored, yes)
     variance, df = _variance(metric, scored, seed)
+    if yes is None and metric in MEANS_OF_SHARES:
+        variance = max(variance, _least_variance(metric, scored))
     if variance < NO_SPREAD:  # A few rows may all score alike, which does not make a score certain.
         return np.nan, np.nan
     reach = stdtrit(df, 0.975) * variance**0.5
     low, high = np.clip(estimate + np.array([-reach, reach]), *METRICS[metric].limits)
     return float(low), float(high)
+
+
+def _least_variance(metric: str, scored: Scored) -> float:
+    """Of a mean of the classes' shares, by Price and Bonett (2004).
+
+    To the jackknife, a small class that is all right, or all wrong, would seem certain.
+    """
+    classes = scored.predicted if metric in ("precision", "npv") else scored.truth
+    variances, present = [], np.unique(scored.truth)
+    for k in present:
+        counted = (classes == k) != (metric in ("specificity", "npv"))
+        hits = ((scored.truth == k) == (scored.predicted == k))[counted].sum()
+        rows = counted.sum() + 4 / len(present)
+        share = (hits + 2 / len(present)) / rows
+        variances.append(share * (1 - share) / rows)
+    return float(np.sum(variances)) / len(present) ** 2
 
 
 def _variance(metric: str, scored: Scored, seed: int) -> tuple[float, int]:

@@ -127,8 +127,8 @@ def _ideal(measure: str) -> int:
 def _table_caption(study: Findings, table: pd.DataFrame) -> Iterator[str]:
     yield (
         f"Calibration of the probability of {positive_name(study)} on {rows_phrase(study)}. A "
-        "slope under 1 means that the probabilities are too extreme. An intercept under 0, or a "
-        "ratio under 1, means that they are too high."
+        "slope under 1 means that the probabilities are too extreme. A ratio under 1 means that "
+        "they are too high on average, as does an intercept under 0 where the slope is near 1."
     )
     if study.data.groups is not None:
         yield "The intervals allow for the groups."

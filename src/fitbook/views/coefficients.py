@@ -74,7 +74,7 @@ def _table(study: Findings, name: str, numbers: pd.DataFrame) -> Table:
     if has_units:
         caption.append("An odds ratio is for a rise of 1, unless it says otherwise.")
     if numbers.separated.all():
-        shown = numbers[:0]
+        shown, caption = numbers[:0], [f"{study.label(name)}, whose classes are separated."]
     elif len(numbers) > MOST_TABLE_ROWS:
         shown, how = picked(found, numbers, MOST_TABLE_ROWS // 2)
         caption += [how, "The CSV file has them all."]

@@ -107,7 +107,7 @@ def _rivals(study: Findings, verdict: Verdict) -> Iterator[str]:
     for name in verdict.ruled_out:
         if name not in (*beaten, choice):
             winner = study.label(table.having("better", name)[0])
-            yield f"{study.label(name)} is ruled out, as {winner} clearly beats it."
+            yield f"{winner} clearly beats {study.label(name)}, which rules that out."
     if remaining := [name for name in rivals if name not in (*verdict.ruled_out, choice)]:
         yield f"The best could still be {listing(map(study.label, remaining), 'or')}."
 

@@ -77,7 +77,7 @@ def _table(
     caption = [f"{fitted}. Added in order, a term gets credit only for what those above it left."]
     if last:
         caption.append("Dropped last, it gets credit only for what no other term supplies.")
-    else:
+    elif any(step.p is not None for step in steps):
         caption.append("drop_one = true adds a test that does not depend on the order.")
     method = [gap_sentence(study.data, study.runs[name])]
     if any(step.p is not None for step in steps):
@@ -188,7 +188,7 @@ def _needed_terms(dropped: list[DevianceStep]) -> str:
     if not needed:
         return "No term clearly adds to the others."
     if len(needed) > MOST_NAMED:
-        return f"{len(needed)} of the {len(dropped) - 1} terms clearly add to the others."
+        return f"{len(needed)} of the {len(dropped)} terms clearly add to the others."
     names = listing((step.label for step in sorted(needed, key=lambda s: s.p or 0)), "or")
     return f"The fit is clearly worse without {names}."
 

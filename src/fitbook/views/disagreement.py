@@ -37,8 +37,8 @@ def show(study: Findings, view: Disagreement) -> Iterator[Block]:
         yield Text(
             sentences(
                 f"Of {rows_phrase(study)}, the models disagree on {split.sum():,} "
-                f"({percent(split.mean(), 0)}), and all are wrong on "
-                f"{fixed(missed, 0) if missed else 'none'}.",
+                f"({percent(split.mean(), 0)}).",
+                f"All are wrong on {missed:,}." if missed else "No row defeats them all.",
                 when(
                     len(names) > 2 and list(pairs.values()).count(most) == 1,
                     f"{study.label(names[a])} and {study.label(names[b])} differ most, on "

@@ -129,7 +129,8 @@ class Maps:
             )
         if self.plane.split or self.part == "folds":
             parts.append(
-                f"The panels' scores are for {rows_phrase(study, self.part)}, drawn or not."
+                f"A panel's score is for those of {rows_phrase(study, self.part)} that belong to "
+                "it, drawn or not."
             )
         if self.left_out:
             parts.append(f"Not shown: {listing(map(study.label, self.left_out))}.")

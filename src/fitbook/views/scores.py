@@ -106,6 +106,8 @@ def _with_intervals(study: Findings, names: list[str]) -> Table:
         caption.append("The last five are means over the classes, each against the rest.")
     else:
         caption.append(positive_phrase(study))
+    if any(cell[0].isdigit() and "\n" not in cell for row in rows for cell in row[1:]):
+        caption.append("A score on which the rows do not vary has no interval.")
     if any(UNDEFINED in row for row in rows):
         caption.append("A score is undefined if a class is absent or never predicted.")
     return Table("score-intervals", ["Model", *titles.values()], rows, data, sentences(caption))

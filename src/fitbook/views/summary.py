@@ -99,8 +99,8 @@ def _split(study: Findings) -> Iterator[str]:
     if data.time and len(data.test):
         start = data.time.show(data.time.values[data.test].min())
         yield (
-            f"Of {rows}, {len(data.train):,} earlier ones train them, and the {len(data.test):,} "
-            f"with {data.time.column} from {start} on test them."
+            f"Of {rows}, {len(data.train):,} earlier ones train them. The {len(data.test):,} "
+            f"whose {data.time.column} is {start} or later test them."
         )
     elif len(data.test):
         yield (

@@ -5,7 +5,7 @@ local function inlines_of(cell)
 end
 
 -- Each column has `is_number`, `header`, `cells`, and `over`, the index of its title in the second
--- list. Returns nil for a table with merged cells or several headers, as a lesson may have.
+-- list. Returns nil for a table with merged cells, lists or several headers, as a lesson may have.
 return function(tbl)
   local head, count = tbl.head.rows, #tbl.colspecs
   if #head > 2 or #tbl.bodies ~= 1 or #tbl.foot.rows > 0 or (#head > 0 and #head[#head].cells < count) then
@@ -22,6 +22,9 @@ return function(tbl)
       return nil
     end
     for index, cell in ipairs(cells) do
+      if #cell.contents > 1 or cell.contents[1] and not (cell.contents[1].t == "Plain" or cell.contents[1].t == "Para") then
+        return nil
+      end
       columns[index].cells:insert(inlines_of(cell))
     end
   end

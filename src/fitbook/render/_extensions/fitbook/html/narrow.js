@@ -28,12 +28,16 @@ function wrap(text, width) {
   return lines.length > 1 ? lines.join("\n") : text;
 }
 
+function isOverPeriods(plot) {
+  return partsOf(plot).some((part) => part.encoding?.xOffset);
+}
+
 /** A continuous axis can shrink. Cells and diagrams hold text, which would collide. */
 function canNarrow(plot) {
   const axes = partsOf(plot).map((part) => part.encoding?.x).filter(Boolean);
   const hasText = partsOf(plot).some((part) => (part.mark?.type ?? part.mark) === "text");
   const isContinuous = (x) => ["quantitative", "temporal"].includes(x.type) && x.axis !== null;
-  return typeof plot.width === "number" && (axes.some(isContinuous) || !hasText);
+  return typeof plot.width === "number" && (axes.some(isContinuous) || !hasText || isOverPeriods(plot));
 }
 
 function narrowPlot(plot, excess) {
@@ -45,6 +49,7 @@ function narrowPlot(plot, excess) {
   plot.width = Math.floor(width);
   for (const part of partsOf(plot)) {
     const x = part.encoding?.x;
+    if (x?.axis && isOverPeriods(plot)) Object.assign(x.axis, { labelAngle: -90, labelExpr: "datum.label" });
     for (const holder of [x, x?.axis, part]) {
       if (holder?.title?.text) holder.title.text = wrap(holder.title.text, width);
       else if (holder?.title) holder.title = wrap(holder.title, width + 30);

@@ -103,7 +103,10 @@ local function span(element)
 end
 
 local function formula(element)
-  return around_inlines("formula(" .. quoted(element.text) .. ")", { element })
+  local alt = quoted(element.text)
+  -- Pandoc would run an array's columns together.
+  element.text = element.text:gsub("\\begin{array}%b{}", "\\begin{matrix}"):gsub("\\end{array}", "\\end{matrix}"):gsub("\\hline", "")
+  return around_inlines("formula(" .. alt .. ")", { element })
 end
 
 local function image(element)
