@@ -172,7 +172,7 @@ def test_awkward_regressions_match_r(name):
     columns = {"g": {"type": "category"}} if "g" in want["data"] else {}
     report = fit(
         pd.DataFrame(want["data"]), {"logistic": {"terms": terms}},
-        target="y", columns=columns, split={"test": 0, "folds": 0},
+        target="y", columns=columns, split={"test": 0, "folds": 0}, read={"scales": False},
     )  # fmt: skip
     got = report.results["models"]["logistic"]
     for key in ("df", "deviance", "df_residual", "residual_deviance", "p"):

@@ -191,10 +191,10 @@ def test_the_error_tree_splits_the_loans_on_credit():
     models = report.results["models"]
     assert 1 - models["baseline"]["train"]["accuracy"] == approx(0.45)
     assert 1 - models["error_tree"]["train"]["accuracy"] == approx(0.20)
-    rules = ["All rows", "credit: excellent", "credit: fair", "credit: poor"]
+    rules = ["All rows", "credit: poor", "credit: fair", "credit: excellent"]
     assert list(report.table("tree").rule) == rules
     best = report.table("splits").iloc[0]
-    assert best.branches == "excellent (0/9), fair (4/9) and poor (14/4)"
+    assert best.branches == "poor (14/4), fair (4/9) and excellent (0/9)"
 
 
 @pytest.mark.parametrize(

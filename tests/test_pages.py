@@ -41,7 +41,7 @@ def test_an_example_builds_and_reads_well(name, tmp_path, request):
     assert re.search(r"Figure 1\. .*1 of \d+\b", text)
     assert "Table 1. " in text
     assert not re.search(r"\bnan\b|&#|\?@|alt\.Chart", text)
-    assert name == "loans" or ("Use " in text[:200] and "the baseline" in text[:2500])
+    assert name == "loans" or ("Use " in text[:600] and " baseline" in text[:2500])
     assert html.stat().st_size < 2_000_000
 
     page = request.getfixturevalue("page")

@@ -119,7 +119,7 @@ def test_a_glyph_that_no_font_has_gets_a_warning_and_a_pdf(tmp_path):
         tmp_path, '[models.lda]\n[[view]]\nshow = "scores"', top='title = "A \U0010fff0"'
     )
     said = run("build", path, "--to", "pdf", cwd=tmp_path).stderr
-    assert re.search(r"Warning: study\.pdf .*font", said)
+    assert re.search(r"Warning: the PDF .*font", said)
     assert "Table 1." in pdf_text(tmp_path / "reports" / "study" / "study.pdf")
 
 

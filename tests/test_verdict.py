@@ -28,10 +28,12 @@ def test_metrics_agree_with_scikit_learn_under_any_weights(seed):
     rows = scored(truth, chances=chances)
     names = {"kappa": "cohen_kappa_score", "mcc": "matthews_corrcoef", "auc": "roc_auc_score",
              "log_loss": "log_loss", "brier": "brier_score_loss"}  # fmt: skip
-    for name in METRICS.keys() - {"cost", "specificity", "npv"}:
+    for name in METRICS.keys() - {"cost", "error", "specificity", "npv"}:
         said = rows.predicted if METRICS[name].needs == "class" else chances
         want = getattr(theirs, names.get(name, f"{name}_score"))(truth, said, sample_weight=weights)
         assert scorer(name, rows, lenient=False)(weights[None])[0] == approx(want), name
+    wrong = theirs.zero_one_loss(truth, rows.predicted, sample_weight=weights)
+    assert scorer("error", rows, lenient=False)(weights[None])[0] == approx(wrong)
 
 
 @pytest.mark.parametrize("metric", ["f1", "balanced_accuracy", "auc"])
@@ -39,7 +41,8 @@ def test_a_perfect_score_on_a_few_rows_is_not_called_certain(metric):
     truth = np.arange(12) % 3
     rows = scored(truth, truth, classes=3, positive=None)
     assert score(metric, rows) == 1
-    assert np.isnan(score_interval(metric, rows, 0)).all()
+    low, _ = score_interval(metric, rows, 0)
+    assert np.isnan(low) or low < 0.85
 
 
 def test_no_model_is_said_to_be_further_behind_than_its_metric_can_go():

@@ -105,7 +105,11 @@ end
 local function formula(element)
   local alt = quoted(element.text)
   -- Pandoc would run an array's columns together.
-  element.text = element.text:gsub("\\begin{array}%b{}", "\\begin{matrix}"):gsub("\\end{array}", "\\end{matrix}"):gsub("\\hline", "")
+  for _, name in ipairs({ "array", "matrix" }) do
+    element.text = element.text:gsub("\\begin{" .. name .. "}.-\\end{" .. name .. "}", function(grid)
+      return (grid:gsub("([^\\])&", "%1&\\quad "))
+    end)
+  end
   return around_inlines("formula(" .. alt .. ")", { element })
 end
 
