@@ -61,6 +61,21 @@ def loans():
     return pd.DataFrame(rows, columns=["Credit", "Term", "Loan"])
 
 
+def loaves(rows=1000):
+    """Dough that ferments too little or too much bakes flat. Warmth speeds it up."""
+    rng = np.random.default_rng(5)
+    temperature, hours = rng.uniform(16, 32, rows), rng.uniform(2, 16, rows)
+    doublings = np.log2(hours) + (temperature - 24) / 9 + rng.normal(0, 0.12, rows)
+    risen = (np.abs(doublings - 3) < 0.55) != (rng.random(rows) < 0.08)  # Some are just luck.
+    return pd.DataFrame(
+        {
+            "Temperature": temperature.round(2),
+            "Hours": hours.round(2),
+            "Loaf": np.where(risen, "risen", "flat"),
+        }
+    )
+
+
 def sigmoid(log_odds):
     return 1 / (1 + np.exp(-log_odds))
 
@@ -145,6 +160,7 @@ def subscribers(size=400):
 
 if __name__ == "__main__":
     tables = {"speed": roads(), "pumps": pumps(), "loans": loans(), "challengers": challengers()}
+    tables["loaves"] = loaves()
     tables["churn"], tables["churn-next"] = subscribers()
     for name, table in tables.items():
         table.to_csv(Path(__file__).with_name(f"{name}.csv"), index=False, lineterminator="\n")

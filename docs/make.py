@@ -61,6 +61,11 @@ EXAMPLES = {
     "tree": ("titanic", 'models = ["tree"]'),
     "splits": ("titanic", ""),
     "pruning": ("speed", 'models = ["tree"]'),
+    "curve": ("titanic", 'models = ["logistic"]\naxes = ["Age"]\nby = "Sex"'),
+    "distribution": ("penguins", ""),
+    "parameters": ("penguins", 'models = ["lda"]'),
+    "bootstrap": ("speed", 'models = ["logistic"]\nresamples = 200'),
+    "code": ("speed", 'models = ["logistic"]'),
     "methods": ("titanic", ""),
     "provenance": ("speed", ""),
 }
@@ -87,6 +92,8 @@ def illustration(report, show, settings):
         return piped(
             [header, *([cell.replace("\n", "<br>") for cell in row] for row in table.rows)]
         )
+    if hasattr(blocks[0], "source"):
+        return f"```python\n{blocks[0].source}\n```"
     headline = f"**{blocks[0].headline}** " if blocks[0].headline else ""
     return f"> {headline}{blocks[0].text}"
 

@@ -298,9 +298,12 @@ def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("name", ["roads-handout", "titanic-handout"])
+@pytest.mark.parametrize("name", ["roads", "titanic", "flexibility"])
 def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
-    done = run("build", ROOT / "specs" / f"{name}.toml", "--key", "--out", tmp_path)
+    name += "-handout"
+    done = run(
+        "build", ROOT / "specs" / f"{name}.toml", "--to=pdf,ipynb", "--key", "--out", tmp_path
+    )
     assert "PDF/UA" not in done.stderr
     lesson = (ROOT / "specs" / f"{name}.md").read_text("utf-8")
     answers = [
@@ -311,7 +314,7 @@ def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
         pdf_text(tmp_path / f"{name}-key" / f"{name}-key.pdf"),
         everything_in(tmp_path / name),
     )
-    assert len(answers) >= 4
+    assert len(answers) >= 3
     assert [answer for answer in answers if answer not in key or answer.encode() in student] == []
     assert not re.search(r"\bnan\b|&#|\?@|\$|\{\{", key)
 

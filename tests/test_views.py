@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 import fitbook
 from fitbook.charts.packing import vega_lite
 from fitbook.charts.theme import ink_on, rgb
-from fitbook.document import Bullets, Figure, Table
+from fitbook.document import Bullets, Code, Figure, Table
 from fitbook.lesson.explanations import MODELS
 from fitbook.spec.models import KINDS
 from fitbook.spec.source import leaves
@@ -29,7 +29,12 @@ MIXED = {
     "random_forest": {"trees": 5},
     "adaboost": {"rounds": 4},
 }
-NEEDS = {"subgroups": {"by": "soil"}, "training": {"epochs": [1, 9]}, "scatter": {"shade": "gap"}}
+NEEDS = {
+    "subgroups": {"by": "soil"},
+    "training": {"epochs": [1, 9]},
+    "scatter": {"shade": "gap"},
+    "bootstrap": {"resamples": 20},
+}
 SLOWEST = ("effects", "threshold", "learning_curve")
 NO_CHART = (
     "summary",
@@ -41,6 +46,8 @@ NO_CHART = (
     "provenance",
     "characteristics",
     "methods",
+    "parameters",
+    "code",
 )
 SHAPES = {
     "two classes": (
@@ -65,6 +72,8 @@ def words_of(block):
         texts = (value for _, value in leaves(json.loads(vega_lite(block.chart))))
         drawn = [text for text in texts if isinstance(text, str) and not text.startswith("data:")]
         return [block.caption, block.alt, *drawn]
+    if isinstance(block, Code):
+        return [block.title]
     return block.items if isinstance(block, Bullets) else [block.text]
 
 

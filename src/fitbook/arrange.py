@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fitbook.document import Block, Bullets, Exhibit, Figure, Heading, Table, Text
+from fitbook.document import Block, Bullets, Code, Exhibit, Figure, Heading, Table, Text
 from fitbook.lesson.explanations import MODELS, READING
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import PARTS, View
@@ -107,6 +107,8 @@ def _dressed(view: View, blocks: list[Block]) -> list[Block]:
     if view.only:
         unwanted = Table if view.only == "figure" else Figure
         blocks = [each for each in blocks if not isinstance(each, unwanted)]
+    if view.study:
+        blocks = [replace(b, is_runnable=False) if isinstance(b, Code) else b for b in blocks]
     blocks = [
         replace(each, alt=f"{each.alt} {each.finding}".strip())
         if isinstance(each, Figure)

@@ -10,6 +10,7 @@ from fitbook.bundle import Edition, Files, bundle
 from fitbook.errors import InputError
 from fitbook.formats import FORMATS
 from fitbook.pipeline import Stages
+from fitbook.project import Project
 from fitbook.publish.folder import Delivery, deliver, locked, refuse_to_lose
 from fitbook.publish.manifest import Manifest, Origin, source_digest
 from fitbook.render.quarto import WRITERS
@@ -27,7 +28,7 @@ def build(
 ) -> list[Path]:
     """Write the report under `out`. Returns the main files."""
     project = stages.project
-    pages = pages_among(formats or project.spec.formats)
+    pages = pages_among(formats, project)
     editions = editions_of(name or project.name, bool(project.spec.lesson), pages, key)
     main = {edition: edition.main_files(pages) for edition in editions}
     publish(stages, out, main, lambda: bundle(stages, editions, pages), force)
@@ -74,7 +75,12 @@ def origin_of(stages: Stages, folder: Path, roster: Sequence[str] = ()) -> Origi
     return Origin(source=source_digest(stages.project.path, folder), inputs=inputs)
 
 
-def pages_among(formats: Sequence[str]) -> list[str]:
+def pages_among(asked: Sequence[str], project: Project) -> list[str]:
+    """The formats but JSON. The default is the spec's."""
+    formats, spec = asked or project.spec.formats, project.spec
+    if "ipynb" in formats and (spec.private or not spec.fitted_models):
+        why = "private = true forbids" if spec.private else "predictions made elsewhere lack"
+        raise InputError(f"{project.source.name}: a notebook needs the training rows, which {why}.")
     for form in formats:
         if form not in FORMATS:
             raise InputError(f'"{form}" is not a format. {suggest(form, FORMATS)}')

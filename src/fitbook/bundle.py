@@ -1,11 +1,13 @@
 """The files of a report, or of each edition of a lesson."""
 
 import contextlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fitbook.contents import Contents, gather, result_files
 from fitbook.document import Figure
+from fitbook.formats import file_name
 from fitbook.lesson.editions import edition_of
 from fitbook.pipeline import Stages
 from fitbook.project import Project
@@ -27,7 +29,7 @@ class Edition:
     is_key: bool = False
 
     def main_files(self, pages: Sequence[str]) -> list[str]:
-        names = [f"{self.name}.{form}" for form in pages]
+        names = [file_name(self.name, form) for form in pages]
         return names if self.for_students else [*names, "results.json"]
 
     def page(self, contents: Contents) -> Page:
@@ -52,11 +54,16 @@ class Edition:
 def bundle(stages: Stages, editions: list[Edition], pages: list[str]) -> dict[Edition, Files]:
     """Every edition's files. The charts are drawn while the fitting goes on."""
     project, say = stages.project, stages.options.say
+    has_notebook = "ipynb" in pages
+    if has_notebook and not project.lesson:  # Such a notebook has no prose to render.
+        pages = [form for form in pages if form != "ipynb"]
     if not pages:
-        return {edition: numbers_of(stages, _gathered(stages, None)) for edition in editions}
+        contents = _gathered(stages, None)
+        more = notebook_of(stages, editions[0]) if has_notebook else {}
+        return {edition: numbers_of(stages, contents) | more for edition in editions}
     quarto = find_quarto(say)
     fronts = {edition: edition.front(project, pages) for edition in editions}
-    with Painter(stages.cache, with_png="docx" in pages) as painter:
+    with Painter(stages.cache, with_png=needs_png(project, pages)) as painter:
         contents = _gathered(stages, painter)
         files = {edition: figures_of(edition.page(contents), painter) for edition in editions}
     say(f"Rendering {listing([form.upper() for form in pages])}")
@@ -72,12 +79,29 @@ def bundle(stages: Stages, editions: list[Edition], pages: list[str]) -> dict[Ed
         for edition in editions:
             made[edition] = {} if edition.for_students else numbers_of(stages, contents)
         for (edition, form), render in renders.items():
-            made[edition][f"{edition.name}.{form}"], fronts[edition] = finished(
+            made[edition][file_name(edition.name, form)], fronts[edition] = finished(
                 render, quarto, fronts[edition], bodies[edition], files[edition], say
             )
     for edition, front in fronts.items():
+        if has_notebook:
+            made[edition] |= notebook_of(
+                stages, edition, made[edition].get(f"{edition.name}.ipynb")
+            )
         made[edition][f"{edition.name}.qmd"] = front.above(bodies[edition]).encode()
     return {edition: files[edition] | made[edition] | fronts[edition].files for edition in editions}
+
+
+def needs_png(project: Project, pages: Sequence[str]) -> bool:
+    return "docx" in pages or ("ipynb" in pages and project.lesson is not None)
+
+
+def notebook_of(stages: Stages, edition: Edition, rendered: bytes | None = None) -> Files:
+    """With its data. `rendered` is the notebook that Quarto made of a lesson."""
+    from fitbook.notebook.cells import notebook_files
+
+    title = stages.project.title + (": answer key" if edition.is_key else "")
+    cells = json.loads(rendered)["cells"] if rendered else []
+    return notebook_files(stages.findings, edition.name, title, cells)
 
 
 def finished(
@@ -115,7 +139,7 @@ def figures_of(page: Page, painter: Painter) -> Files:
     for name, block in page.exhibits.items():
         if isinstance(block, Figure):
             drawing = painter.draw(block.chart).result()
-            files[f"{page.folder}/{name}.json"] = escape.script(block.chart).encode()
+            files[f"{page.folder}/{name}.json"] = escape.script(block.live or block.chart).encode()
             files[f"{page.folder}/{name}.svg"] = drawing.svg
             if drawing.png:
                 files[f"{page.folder}/{name}.png"] = drawing.png

@@ -83,7 +83,7 @@ def source_digest() -> str:
     """fitbook's own code. A version number does not change between commits."""
     source, root = hashlib.sha256(), Path(__file__).parent
     for path in sorted(root.rglob("*.*"), key=Path.as_posix):
-        if path.suffix in (".py", ".typ", ".css", ".js", ".html", ".lua", ".yml", ".xml"):
+        if path.suffix in (".py", ".typ", ".css", ".js", ".html", ".lua", ".yml", ".xml", ".scss"):
             source.update(path.read_bytes())
     return source.hexdigest()
 

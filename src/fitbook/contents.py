@@ -87,7 +87,8 @@ def _packed(stages: Stages, view: View, with_charts: bool) -> list[Packed]:
     packed: list[Packed] = []
     for block in stages.of(view.study).blocks(view):
         if isinstance(block, Figure):
-            block = replace(block, chart=vega_lite(block.chart) if with_charts else "")
+            live = vega_lite(block.live) if with_charts and block.live is not None else None
+            block = replace(block, chart=vega_lite(block.chart) if with_charts else "", live=live)
         if isinstance(block, Figure | Table):
             block = replace(block, data=csv_bytes([block.data]))
         packed.append(block)

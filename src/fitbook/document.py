@@ -48,6 +48,15 @@ class Bullets:
 
 
 @dataclass(frozen=True)
+class Code:
+    """Python. It is runnable if it is about the data that the report's notebook holds."""
+
+    title: str
+    source: str
+    is_runnable: bool = True
+
+
+@dataclass(frozen=True)
 class Swatch:
     """A model's colour, set before its label."""
 
@@ -86,6 +95,7 @@ class Figure(Exhibit, Generic[Chart, Data]):
     data: Data
     caption: str
     alt: str
+    live: Chart | None = None  # Takes the chart's place on a screen.
 
 
 @dataclass(frozen=True)
@@ -104,5 +114,5 @@ class Table(Exhibit, Generic[Data]):
     is_supplement: bool = False  # To its view's figures, which `Report.table` then counts first.
 
 
-Block = Heading | Text | Bullets | Figure | Table
-Packed = Heading | Text | Bullets | Figure[str, bytes] | Table[bytes]
+Block = Heading | Text | Bullets | Code | Figure | Table
+Packed = Heading | Text | Bullets | Code | Figure[str, bytes] | Table[bytes]

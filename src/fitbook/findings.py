@@ -13,7 +13,6 @@ from fitbook.evaluate.verdict import Verdict, decide
 from fitbook.explain.coefficients import Summary, summarise
 from fitbook.explain.deviance import DevianceStep, deviance_steps
 from fitbook.explain.notes import fit_notes
-from fitbook.fitting.refits import Refit
 from fitbook.fitting.study import FittedStudy
 
 
@@ -26,7 +25,7 @@ class Findings(FittedStudy):
     deviance: dict[str, list[DevianceStep]]  # and those that have a deviance table.
     notes: list[Note]
     provenance: dict[str, Any]
-    refits: dict[str, list[Refit]] = field(default_factory=dict)  # Those that one view asked for.
+    refits: dict[str, list[Any]] = field(default_factory=dict)  # Those that one view asked for.
 
 
 def conclude(study: FittedStudy, earlier_notes: list[Note], provenance: dict[str, Any]) -> Findings:

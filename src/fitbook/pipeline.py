@@ -18,7 +18,7 @@ from fitbook.keys import Keys
 from fitbook.lesson.outline import Slot
 from fitbook.project import Project
 from fitbook.spec.models import Imported
-from fitbook.spec.rules import imported_packages
+from fitbook.spec.rules import check_slider, imported_packages
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import View
 from fitbook.words import count, for_github
@@ -159,10 +159,10 @@ class Stages:
         from fitbook.views.common import blocks_of, chosen
 
         findings = self.findings
-        if view.refits:
-            refit = REFITS[view.refits]
+        if view.refit_kind:
+            refit = REFITS[view.refit_kind]
             refits = {
-                name: refit(findings.job(name), findings.runs[name].final, self.workers)
+                name: refit(findings.job(name), findings.runs[name].final, self.workers, view)
                 for name in chosen(findings, view)
             }
             findings = replace(findings, refits=refits)
@@ -174,7 +174,11 @@ class Stages:
 
         errors = []
         for slot in slots:
-            problems = list(check_view(slot.view, slot.key, self.of(slot.view.study).dataset))
+            own = self.of(slot.view.study)
+            problems = [
+                *check_view(slot.view, slot.key, own.dataset),
+                *check_slider(slot.view, slot.key, own.project.spec),
+            ]
             if problems:
                 errors.append(str(slot.source.refuse(problems)))
         if errors:

@@ -82,6 +82,7 @@ class Project:
             self.files().get(("bibliography",)),
             Pandoc(find_quarto(self.say)),
             self.watch,
+            '\n```{view}\nshow = "code"\ntitle = "The code"\n```\n' if self.spec.code else "",
         )
 
     @cached_property

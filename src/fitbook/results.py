@@ -17,6 +17,7 @@ from fitbook.evaluate.verdict import Verdict
 from fitbook.evaluate.worth import total_costs
 from fitbook.explain.coefficients import coefficient_records
 from fitbook.explain.deviance import deviance_steps
+from fitbook.explain.parameters import parameter_records
 from fitbook.explain.trees import tree_of
 from fitbook.findings import Findings
 from fitbook.results_format import FORMAT
@@ -95,6 +96,8 @@ def _fit(study: Findings, name: str) -> dict[str, Any]:
         found["deviance"] = [vars(step) for step in steps]
     if steps and study.spec.lesson:  # A lesson may quote it.
         found["drop_one"] = [vars(step) for step in deviance_steps(data, run, drop_one=True)]
+    if not study.spec.private and (learned := parameter_records(data, run.final)):
+        found["parameters"] = learned
     if tree := tree_of(data, run.final):
         sizes = [int(leaf.counts.sum()) for leaf in tree.leaves()]
         found |= {"leaves": len(sizes), "first_split": tree.question or None}

@@ -196,7 +196,7 @@ def _line_layers(
             points, rows = np.column_stack([across, np.repeat(points[:, 1], 2)]), np.repeat(rows, 2)
         along = np.append(0, np.hypot(*np.diff(points / extent, axis=0).T).cumsum())
         kept = _visible(points / extent, along, min(width, 4000 // len(curves)) // 2)
-        path = curve.iloc[rows[kept]][list(dict.fromkeys(["model", *by]))]
+        path = curve.iloc[rows[kept]].filter(dict.fromkeys(["model", *by]))
         paths.append(path.assign(**dict(zip(fields, points[kept].T, strict=True))))
         spots = np.linspace(0, along[-1], max(width // (2 * max(len(curves), 4)), 12))
         closest = np.interp(spots, along, np.arange(len(along))).round().astype(int)

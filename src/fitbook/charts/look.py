@@ -7,7 +7,14 @@ from typing import Any
 import altair as alt
 
 from fitbook.charts.text import title
-from fitbook.charts.theme import CLASS_COLOURS, DASHES, MODEL_COLOURS, OTHER_MODELS, SHAPES
+from fitbook.charts.theme import (
+    CLASS_COLOURS,
+    DASHES,
+    LEVEL_COLOURS,
+    MODEL_COLOURS,
+    OTHER_MODELS,
+    SHAPES,
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,14 @@ class Look:
         shapes = [SHAPES[k % len(SHAPES)] for k in range(len(self.classes))]
         scale = alt.Scale(domain=list(self.classes), range=shapes)
         return alt.Shape(f"{field}:N", scale=scale, legend=_legend(self.target, self.classes))
+
+    def level_colour(self, field: str, levels: Sequence[str], heading: str) -> alt.Color:
+        scale = alt.Scale(domain=list(levels), range=list(LEVEL_COLOURS))
+        return alt.Color(f"{field}:N", scale=scale, legend=_legend(heading, levels))
+
+    def level_dash(self, field: str, levels: Sequence[str], heading: str) -> alt.StrokeDash:
+        scale = alt.Scale(domain=list(levels), range=list(DASHES))
+        return alt.StrokeDash(f"{field}:N", scale=scale, legend=_legend(heading, levels))
 
     def _number(self, model: str) -> int:
         known = (*self.models, *self.greys)

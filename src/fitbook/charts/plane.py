@@ -2,13 +2,13 @@
 
 A table of points has `x` and `y` as drawn, `x_value` and `y_value` as text, `row`, `truth` and
 `beyond`, the angle at which an outlier left the plot. On a map it also has `model`, `predicted`
-and perhaps `probability`.
+and perhaps `probability`. With `is_support`, rings mark that in place of mistakes.
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 import numpy as np
@@ -37,6 +37,15 @@ ARROWHEAD = "M1.5,-0.9L2.5,0L1.5,0.9"  # It lies beside the point that it is dra
 
 
 @dataclass(frozen=True)
+class Guide:
+    """A line that is no boundary, such as a margin."""
+
+    corners: Array
+    colour: str
+    style: Literal["solid", "dashed", "filled"]
+
+
+@dataclass(frozen=True)
 class Panel:
     model: str
     title: str
@@ -45,6 +54,7 @@ class Panel:
     picture: str  # A URL.
     borders: Sequence[Array]
     points: pd.DataFrame | None
+    guides: Sequence[Guide] = ()
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,7 @@ class Canvas:
     rows: int = 1
     row_title: str = "Row"
     probability_title: str = "Probability of the predicted class"
+    widest: int = 660
 
     @property
     def width(self) -> int:
@@ -65,7 +76,7 @@ class Canvas:
         letters = max(len(line) for label in labels for line in label.split("\n"))
         title = 15 * len(text.wrapped(self.y.title, 20))
         room = (PAGE_WIDTH - 12) // self.columns - SPACING - 12 - title - LETTER * letters
-        return min(max(room, 90), 660 if self.rows == 1 else 2 * STACKED_HEIGHT)
+        return min(max(room, 90), self.widest if self.rows == 1 else 2 * STACKED_HEIGHT)
 
     @property
     def height(self) -> int:
@@ -93,20 +104,79 @@ class Canvas:
 
         The chart's table has a row for each point, and one for each panel's picture and borders.
         """
-        table, layers = self._backdrops(panels), [self._pictures(), _borders()]
-        drawn = {n: each.points for n, each in enumerate(panels) if each.points is not None}
-        if drawn:
-            points = pd.concat(drawn, names=["panel", None]).reset_index(level=0)
-            crowd = len(points) // len(panels)
-            table = pd.concat([table, self._placed(points, crowd)], ignore_index=True)
-            layers += self._points(points, crowd, fill)
-        else:
-            layers.append(key(self.look.class_colour("predicted") if fill is None else fill))
-        layers, headings = self._with_axes([*layers, *keys]), self._headings(panels)
+        table, layers = self._table_and_layers(panels, fill, keys)
+        headings = self._headings(panels)
         frame: dict[str, Any] = self._frame() | {"transform": A_ROW_FOR_EACH_CORNER}
         if len(panels) == 1:
             return alt.LayerChart(data=table, layer=layers, title=alt.Title(**headings[0]), **frame)
         return faceted(table, layers, headings, columns=self.columns, spacing=SPACING, **frame)
+
+    def one_at_a_time(
+        self,
+        panels: Sequence[Panel],
+        position: str,
+        fill: alt.Color | None,
+        keys: Sequence[alt.Chart],
+    ) -> alt.LayerChart:
+        """As `maps`, but only the panel whose number the parameter `position` holds."""
+        table, layers = self._table_and_layers(panels, fill, keys)
+        lines = [" · ".join([each.title, *each.facts]) for each in panels]
+        words = text.parameter([text.wrapped(line, self.width // LETTER) for line in lines])
+        frame = self._frame()
+        frame["params"].append(words.param)
+        return alt.LayerChart(
+            data=table,
+            layer=layers,
+            title=alt.Title(alt.ExprRef(f"{words.name}[{position}]"), color=panels[0].colour),
+            transform=[alt.FilterTransform(f"datum.panel == {position}"), *A_ROW_FOR_EACH_CORNER],
+            **frame,
+        )
+
+    def overlaid(
+        self, points: pd.DataFrame | None, borders: Mapping[str, Sequence[Array]]
+    ) -> alt.LayerChart:
+        """Each model's boundary, in its colour and dash, over the points."""
+        models = list(borders)
+        corners = [
+            [model, *each] for model, lines in borders.items() for each in self._corners(lines)
+        ]
+        colours = self.look.model_colour(models)
+        legend = colours["legend"].copy()
+        legend.symbolType, legend.symbolSize = "stroke", 500
+        lines = (
+            alt.Chart(pd.DataFrame(corners, columns=["model", "x", "y", "line"]))
+            .mark_line(strokeWidth=2.2, strokeJoin="round", order=False)
+            .encode(
+                X, Y, alt.Detail("line:N"), self.look.model_dash(models).legend(legend),
+                alt.Stroke("model:N", scale=colours["scale"], legend=legend),
+                tooltip=[alt.Tooltip("model:N", title="Model")],
+            )
+        )  # fmt: skip
+        if points is None:
+            return alt.LayerChart(layer=self._with_axes([lines]), **self._frame())
+        layers = self._with_axes([*self._points(points, len(points), None), lines])
+        return alt.LayerChart(data=self._placed(points, len(points)), layer=layers, **self._frame())
+
+    def _table_and_layers(
+        self, panels: Sequence[Panel], fill: alt.Color | None, keys: Sequence[alt.Chart]
+    ) -> tuple[pd.DataFrame, list[Any]]:
+        tables, layers = [self._backdrops(panels)], [self._pictures(), _borders()]
+        for number, panel in enumerate(panels):
+            for index, guide in enumerate(panel.guides):
+                corners = pd.DataFrame(self._rounded(guide.corners), columns=["x", "y"])
+                style = {"tint": guide.colour, "style": guide.style}
+                tables.append(corners.assign(panel=number, model=panel.model, guide=index, **style))
+        if len(tables) > 1:
+            layers.append(_guides())
+        drawn = {n: each.points for n, each in enumerate(panels) if each.points is not None}
+        if drawn:
+            points = pd.concat(drawn, names=["panel", None]).reset_index(level=0)
+            crowd = len(points) // len(panels)
+            tables.append(self._placed(points, crowd))
+            layers += self._points(points, crowd, fill)
+        else:
+            layers.append(key(self.look.class_colour("predicted") if fill is None else fill))
+        return pd.concat(tables, ignore_index=True), self._with_axes([*layers, *keys])
 
     def _with_axes(self, layers: Sequence[alt.Chart]) -> list[Any]:
         """The first layer describes the scales and axes for all."""
@@ -197,10 +267,13 @@ class Canvas:
                 fillOpacity=0,
                 opacity=0.9,
             )
-            rings = rings.transform_filter("datum.predicted !== datum.truth")
+            meaning, test = "mistake", "datum.predicted !== datum.truth"
+            if "is_support" in points:
+                meaning, test = "support vector", "datum.is_support"
+            rings = rings.transform_filter(test)
             if sum(len(name) + 7 for name in (self.look.target, *self.look.classes)) < 90:
-                rings = rings.transform_calculate(ring="'mistake'")
-                stroke = alt.Stroke("ring:N", title=None).scale(domain=["mistake"], range=[INK])
+                rings = rings.transform_calculate(ring=f"'{meaning}'")
+                stroke = alt.Stroke("ring:N", title=None).scale(domain=[meaning], range=[INK])
                 shared["stroke"] = stroke
             layers.append(rings.encode(**shared))
         return layers
@@ -302,6 +375,23 @@ def _borders() -> Any:
         .transform_filter("datum.corner")
         .transform_calculate(x="datum.corner[0]", y="datum.corner[1]", line="datum.corner[2]")
         .encode(X, Y, alt.Detail("line:N"))
+    )
+
+
+def _guides() -> Any:
+    dash = alt.condition("datum.style == 'dashed'", alt.value([5, 3]), alt.value([1, 0]))
+    return (
+        alt.Chart()
+        .mark_line(
+            order=False,
+            clip=True,
+            stroke=alt.ExprRef("datum.tint"),
+            strokeWidth=alt.ExprRef("datum.style == 'filled' ? 0 : 1.5"),
+            fill=alt.ExprRef("datum.style == 'filled' ? datum.tint : null"),
+            fillOpacity=0.18,
+        )
+        .transform_filter("isValid(datum.guide)")
+        .encode(X, Y, alt.Detail("guide:N"), strokeDash=dash)
     )
 
 

@@ -13,6 +13,8 @@ CLASS_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00
 # Dark enough for text, unlike any class's, and about 20 CIELAB units apart or more under each of
 # the three kinds of colour blindness.
 MODEL_COLOURS = ("#d1245f", "#332288", "#5c7a00", "#6b3e12", "#7a52cc", "#aa4499")
+# For the levels of a category, which are neither classes nor models.
+LEVEL_COLOURS = ("#22262b", "#0f8b8d", "#b5651d", "#8a919a", "#5f4b8b", "#9a8c00")
 OTHER_MODELS = "#747b84"
 SHAPES = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "triangle-left")
 DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3])

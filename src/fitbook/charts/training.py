@@ -9,7 +9,8 @@ from fitbook.charts import text
 from fitbook.charts.look import Look
 from fitbook.charts.theme import GREY
 
-PARTS = {"training": "Training rows", "test": "Test rows"}
+PARTS = {"training": "Training rows", "out_of_bag": "Out of bag", "test": "Test rows"}
+DASHES = {"Training rows": [4, 3], "Out of bag": [1, 2], "Test rows": [1, 0]}  # As in validation.
 MOST_STEPS = 1000
 
 
@@ -19,6 +20,7 @@ def error_curves(
     """`errors` has step, training and perhaps test. `name` is unique to the panel."""
     errors = errors[:: -(-len(errors) // MOST_STEPS)].rename(columns=PARTS)
     table = errors.melt("step", var_name="rows", value_name="wrong").assign(model=model)
+    table = table.dropna()
     colour, parts = look.colour_of(model), list(table.rows.unique())
     base = alt.Chart(table).encode(
         alt.X("step:Q", title=step)
@@ -31,7 +33,7 @@ def error_curves(
     )
     lines = base.mark_line(color=colour, strokeWidth=1.8, strokeJoin="round").encode(
         alt.StrokeDash("rows:N")
-        .scale(domain=parts, range=[[1, 0], [4, 3]])
+        .scale(domain=parts, range=[DASHES[each] for each in parts])
         .legend(title=None, symbolStrokeColor=GREY, symbolSize=300)
     )
     nearest = alt.selection_point(

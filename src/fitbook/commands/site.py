@@ -16,6 +16,13 @@ from fitbook.render.assets import page_assets, theme_text
 from fitbook.words import printable
 
 SITE = Origin(source="site")
+LINKS = {
+    ".html": "Read online",
+    ".pdf": "PDF",
+    "-slides.html": "Slides",
+    ".ipynb": "Notebook",
+    "-data.csv": "Its data",
+}
 INDEX = """\
 <!DOCTYPE html>
 <html lang="en">
@@ -41,12 +48,14 @@ def build_site(specs: list[Stages], out: Path, title: str | None, force: bool, p
     projects = [stages.project for stages in specs]
     _refuse_answers(projects, out)
     new = {stages.project.name: _handout(stages, out) for stages in specs}
-    refuse_to_lose(out, SITE, ["index.html", *(f for name in new for f in _pages(name))], force)
+    refuse_to_lose(out, SITE, ["index.html", *(f for name in new for f in _pages(name)[:2])], force)
     files = {".nojekyll": b""}
     with tempfile.TemporaryDirectory(prefix="fitbook-") as folder:
         for stages in specs:
-            for path in build(stages, Path(folder), ("html", "pdf"))[:2]:
-                files[f"{stages.project.name}/{path.name}"] = path.read_bytes()
+            build(stages, Path(folder), _formats(stages.project))
+            for name in _pages(stages.project.name):
+                if (Path(folder) / name).is_file():
+                    files[name] = (Path(folder) / name).read_bytes()
     first = projects[0].spec
     style = f"{page_assets()[0]}{theme_text('page.css')}:root {{ --accent: {first.accent}; }}"
     with locked(out):
@@ -59,12 +68,13 @@ def build_site(specs: list[Stages], out: Path, title: str | None, force: bool, p
                 )
         # Naming every handout is the way to put them in another order.
         handouts = new if prune or earlier.keys() <= new.keys() else earlier | new
+        kept = [file for name in handouts if name not in new for file in _pages(name)]
+        present = {*files, *(file for file in kept if (out / file).is_file())}
         files["index.html"] = INDEX.format(
             title=_escaped(title or first.course or "Handouts"),
             style=style,
-            entries="\n".join(_entry(name, handout) for name, handout in handouts.items()),
+            entries="\n".join(_entry(name, handout, present) for name, handout in handouts.items()),
         ).encode()
-        kept = [file for name in handouts for file in _pages(name)]
         for note in deliver([Delivery(out, SITE, files, kept, handouts)], force):
             specs[0].options.say(f"Note: {note}")
     return out / "index.html"
@@ -93,7 +103,13 @@ def _is_lesson(path: Path) -> bool:
 
 
 def _pages(name: str) -> list[str]:
-    return [f"{name}/{name}.html", f"{name}/{name}.pdf"]
+    """Those that a handout may have."""
+    return [f"{name}/{name}{ending}" for ending in LINKS]
+
+
+def _formats(project: Project) -> list[str]:
+    """A notebook comes with its rows, so it is published only if the spec asks for one."""
+    return ["html", "pdf", *(form for form in ("slides", "ipynb") if form in project.spec.formats)]
 
 
 def _handout(stages: Stages, out: Path) -> Handout:
@@ -128,10 +144,11 @@ def _escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
-def _entry(name: str, handout: Handout) -> str:
-    link = quote(f"{name}/{name}")
+def _entry(name: str, handout: Handout, present: set[str]) -> str:
     about = f"<p>{_escaped(handout.about)}</p>" if handout.about else ""
-    return (
-        f"<h2>{_escaped(handout.title)}</h2>{about}"
-        f'<p><a href="{link}.html">Read online</a> · <a href="{link}.pdf">PDF</a></p>'
-    )
+    links = [
+        f'<a href="{quote(file)}"{"" if file.endswith(("html", "pdf")) else " download"}>{text}</a>'
+        for file, text in zip(_pages(name), LINKS.values(), strict=True)
+        if file in present
+    ]
+    return f"<h2>{_escaped(handout.title)}</h2>{about}<p>{' · '.join(links)}</p>"

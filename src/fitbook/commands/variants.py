@@ -13,10 +13,11 @@ import pandas as pd
 
 from fitbook import limits
 from fitbook.build import editions_of, pages_among, publish
-from fitbook.bundle import Edition, Files, figures_of, finished, numbers_of
+from fitbook.bundle import Edition, Files, figures_of, finished, needs_png, notebook_of, numbers_of
 from fitbook.commands.roster import Student
 from fitbook.contents import Contents, gather
 from fitbook.errors import InputError
+from fitbook.formats import file_name
 from fitbook.lesson.exercises import answers_in, exercises_in
 from fitbook.lesson.parse import Lesson
 from fitbook.pipeline import Stages
@@ -35,6 +36,7 @@ BATCH = 10  # Documents for one start of Quarto.
 @dataclass(frozen=True)
 class Variant:
     student: Student
+    stages: Stages
     contents: Contents
 
 
@@ -47,7 +49,7 @@ def build_variants(
         raise InputError(
             f'{project.source.name}: --variants needs a lesson. Add lesson = "FILE.md" to the spec.'
         )
-    lesson, pages = project.lesson, pages_among(formats or project.spec.formats)
+    lesson, pages = project.lesson, pages_among(formats, project)
     editions = editions_of(project.name, is_lesson=True, pages=pages, key=True)
     main = {
         edition: [
@@ -76,14 +78,14 @@ def _files(
     stages.check_views(lesson.slots)
     pool = ThreadPoolExecutor(stages.options.jobs or os.cpu_count())
     try:
-        with Painter(stages.cache, with_png="docx" in pages) as painter:
+        with Painter(stages.cache, with_png=needs_png(stages.project, pages)) as painter:
             for start in range(0, len(students), BATCH):
                 batch = []
                 for number, student in enumerate(students[start : start + BATCH], start + 1):
                     stages.options.say(f"Variant {number} of {len(students)}")
                     drawn = _draw(stages, lesson, student)
                     contents = gather(drawn, painter if pages else None, f"figures/{number}")
-                    batch.append(Variant(student, contents))
+                    batch.append(Variant(student, drawn, contents))
                     answers += _answers(lesson, student, drawn)
                     numbers = numbers_of(drawn, contents)
                     key |= {f"{student.folder}/{name}": each for name, each in numbers.items()}
@@ -154,5 +156,10 @@ def _rendered(
         for front, body in zip(fronts, bodies, strict=True):
             with quarto.rendering(front.above(body), front.files | figures, form) as render:
                 pages.append(finished(render, quarto, front, body, figures, stages.options.say)[0])
-    names = [f"{each.student.folder}/{edition.name}.{form}" for each in batch]
-    return dict(zip(names, pages, strict=True))
+    files: Files = {}
+    for variant, page in zip(batch, pages, strict=True):
+        own = {file_name(edition.name, form): page}
+        if form == "ipynb":
+            own = notebook_of(variant.stages, edition, page)
+        files |= {f"{variant.student.folder}/{name}": each for name, each in own.items()}
+    return files

@@ -11,8 +11,10 @@ from fitbook.dataset.sheet import Text
 from fitbook.errors import Key, Problem
 from fitbook.spec.models import Model, Regression, SupportVectors, Weighted
 from fitbook.spec.schema import Spec
-from fitbook.spec.views import Map, Plane, Prediction, Subgroups, View
+from fitbook.spec.views import Curve, Distribution, Map, Plane, Prediction, Subgroups, View
 from fitbook.words import match, quoted, suggest
+
+MOST_CURVES = 6
 
 
 def check_spec(spec: Spec, data: Dataset) -> Iterator[Problem]:
@@ -47,6 +49,16 @@ def check_view(view: View, key: Key, data: Dataset) -> Iterator[Problem]:
         yield Problem((*key, "hold"), "cannot hold a feature that is on an axis.")
     if isinstance(view, Map) and view.hold and len(view.hold) >= len(names):
         yield Problem((*key, "hold"), "leaves no feature for an axis.")
+    if isinstance(view, Curve | Distribution):
+        for index in data.find_features([view.by] if view.by else []):
+            if not 1 < len(data.features[index].levels or ()) <= MOST_CURVES:
+                message = f"should be a category of 2 to {MOST_CURVES} levels."
+                message += ' Numeric codes need type = "category".'
+                yield Problem((*key, "by"), message)
+    if isinstance(view, Curve) and any(
+        data.features[n].levels for n in data.find_features(view.axes or [])
+    ):
+        yield Problem((*key, "axes"), "should be a number. A category can go in by.")
     if isinstance(view, Prediction) and view.row and view.row not in data.rows:
         message = f"{view.row} is not among the rows used, {data.rows.min()} to {data.rows.max()}."
         yield Problem((*key, "row"), message)

@@ -20,7 +20,7 @@ from fitbook.spec.schema import Column, FillValue, Spec
 from fitbook.spec.source import toml_key, toml_value
 from fitbook.words import quoted, suggest
 
-NOT_ASKED = "the spec does not ask for it"
+NOT_ASKED = "not chosen as a feature"
 NOT_A_MODEL = "it was not taken as a model"
 PREDICTS = "it holds predictions"
 NAMES_ROWS = "it names the rows"

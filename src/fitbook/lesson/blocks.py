@@ -13,6 +13,7 @@ from fitbook.lesson.labels import kind_of
 from fitbook.lesson.outline import Slot
 from fitbook.lesson.text import LessonText
 from fitbook.lesson.tree import Element, div, element, elements, markdown, para, walk, words_of
+from fitbook.render import escape
 from fitbook.spec.rules import ModelNames
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view
@@ -116,7 +117,8 @@ class Blocks:
         if said:
             opening = rf"(```|~~~)[ {{.]*{re.escape(info)}"
             self.text.refuse(written.line if written else self.text.next_line(opening) or 1, said)
-        return [code_block(re.sub(r"[^\w+-]", "", language), code)]
+        block = markdown(escape.code(re.sub(r"[^\w+-]", "", language), code) + "\n", "RawBlock")
+        return [div([block], "runnable") if written and language == "python" else block]
 
     def _view(self, keyed: str, line: int) -> list[Element]:
         source = Source(str(self.text.path), self.text.restored(keyed), line)
@@ -128,13 +130,6 @@ class Blocks:
         self.inlines.mention_all(view.alt or "")
         self.slots.append(Slot(view, source))
         return [element("View", len(self.slots) - 1)]
-
-
-def code_block(language: str, code: str) -> Element:
-    """Indenting hides it from Quarto's search for YAML, and pandoc takes the indent off again."""
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`*", code))))
-    lines = [fence + language, *code.split("\n"), fence]
-    return markdown("\n".join(f" {line}" for line in lines) + "\n", "RawBlock")
 
 
 def _captioned(name: str, kind: str, blocks: list[Element], caption: list[Element]) -> Element:

@@ -102,6 +102,13 @@ READING = {
     "tree": "To classify a row, start at the left and follow the rules that it satisfies.",
     "splits": "A greedy tree tries every feature and takes the split that leaves the "
     "fewest mistakes.",
+    "curve": "The ticks are the rows, at 0 or 1. A good curve is high where the upper ticks are "
+    "thick and the lower ones thin.",
+    "distribution": "A feature helps to the extent that the classes' values of it do not overlap.",
+    "parameters": "These numbers are the whole model: with Bayes' rule they give each prediction.",
+    "bootstrap": "Drawing the rows again, with replacement, imitates collecting new data. The "
+    "spread of the refitted values is a standard error that needs no formula.",
+    "code": "The notebook that --to ipynb writes has this code, and makes X_train and y_train.",
     "pruning": "Charging a price λ for each leaf keeps only the branches that earn it. "
     "A very large "
     "λ leaves a single leaf.",

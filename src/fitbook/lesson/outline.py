@@ -34,6 +34,8 @@ class Mention:
 
 def report_slots(spec: Spec, source: Source, extra: Sequence[View] = ()) -> list[Slot]:
     views = spec.view or default_views(spec, extra)
+    if spec.code and spec.fitted_models:
+        views = [*views, VIEWS["code"]()]
     return [Slot(view, source, ("view", number)) for number, view in enumerate(views)]
 
 

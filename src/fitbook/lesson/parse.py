@@ -47,10 +47,11 @@ def read_lesson(
     bibliography: Path | None,
     pandoc: Pandoc,
     watch: Callable[[Path], None],
+    ending: str = "",
 ) -> Lesson:
     """Raises `InputError` with every mistake, by line. `watch` hears of each image."""
     source = read_text(path).rstrip("\n") + "\n"
-    text = LessonText(path, source)
+    text = LessonText(path, source + ending)
     if re.match(r"\s*---\s*\n[\w-]+\s*:", source):
         text.refuse(1, "A lesson has no YAML header. Its title and the like go in the spec.")
     for found in re.finditer(r"(?m)^\[\^[^\]]+\]:.*(?:\n.+)*\n+ {1,3}[^\s\[]", source):

@@ -86,10 +86,12 @@ class ForestClassifier(Classifier):
         rng = np.random.default_rng([self.random_state, tree])
         return np.bincount(rng.integers(self.n_rows_, size=self.n_rows_), minlength=self.n_rows_)
 
+    def shares(self, tree: int, rows: Array) -> Array:
+        """One tree's probabilities for each row of a C-ordered matrix in single precision."""
+        return _every_class(self.estimators_[tree].predict(rows, check_input=False))
+
     def votes(self, tree: int, rows: Array) -> Array:
-        """One tree's class for each row of a C-ordered matrix in single precision."""
-        shares = self.estimators_[tree].predict(rows, check_input=False)
-        return np.asarray(_every_class(shares).argmax(axis=1))
+        return np.asarray(self.shares(tree, rows).argmax(axis=1))
 
 
 def _every_class(shares: Array) -> Array:

@@ -51,6 +51,12 @@ def prose(text: str) -> str:
     return re.sub(r"(```[ \t]*\{)(?=[A-Za-z])", r"\1" + WORD_JOINER, text)
 
 
+def code(language: str, text: str) -> str:
+    """Indenting hides it from Quarto's search for YAML, and pandoc takes the indent off again."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`*", text))))
+    return "\n".join(f" {line}" for line in [fence + language, *text.split("\n"), fence])
+
+
 def maths(text: str) -> str:
     """For a filled-in value inside a formula."""
     text = re.sub(r"[^\w .,%<−-]|_", " ", printable(text)).replace("−", "-")

@@ -8,6 +8,7 @@ from pathlib import Path
 from fitbook.document import (
     Block,
     Bullets,
+    Code,
     Figure,
     Heading,
     Interval,
@@ -76,8 +77,7 @@ def write_front(
         settings["bibliography"] = "theme/bibliography.json"
         files[settings["bibliography"]] = references
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
-    # Word needs a PNG of each figure, and those are drawn only on request.
-    formats = [writer for form, writer in WRITERS.items() if form != "docx" or form in pages]
+    formats = [writer for form, writer in WRITERS.items() if form in ("html", "pdf", *pages)]
     if not spec.lesson:
         lines.append("printed-contents: true")
     lines += ["format:", *(f"  {writer}: default" for writer in formats)]
@@ -139,6 +139,11 @@ def block_markdown(block: Block) -> str:
             if block.are_cautions:
                 return _div(".callout-warning icon=false", "## Read with care", items)
             return items
+        case Code():
+            code = escape.code("python", block.source)
+            code = _div(".runnable", code) if block.is_runnable else code
+            title = f"## {escape.markdown(block.title)}"
+            return _div('.callout-note collapse="true"', title, code)
     raise TypeError(block)
 
 

@@ -26,7 +26,14 @@ BY_HAND = (
     "in QUARTO_PATH, or run `fitbook setup` when online. `--to json` needs no Quarto."
 )
 LOG = "output.log"
-WRITERS = {"html": "fitbook-html", "pdf": "fitbook-typst", "docx": "fitbook-docx"}
+WRITERS = {
+    "html": "fitbook-html",
+    "pdf": "fitbook-typst",
+    "docx": "fitbook-docx",
+    "slides": "fitbook-revealjs",
+    "ipynb": "fitbook-ipynb",
+}
+SUFFIXES = {"slides": "slides.html"}  # Where they are not the format's own name.
 
 
 class NotAccessibleError(FitbookError):
@@ -86,7 +93,10 @@ class Quarto:
         with self._rendering([], files, form) as render:
             if render.process.wait():
                 return []
-            return [(render.folder / f"{name}.{form}").read_bytes() for name in names]
+            return [
+                (render.folder / f"{name}.{SUFFIXES.get(form, form)}").read_bytes()
+                for name in names
+            ]
 
     @contextlib.contextmanager
     def _rendering(
@@ -115,7 +125,7 @@ class Render:
             raise FitbookError("Quarto was stopped, perhaps for lack of memory. Try again.")
         log, path = (
             (self.folder / LOG).read_text("utf-8", "replace"),
-            self.folder / f"report.{self.form}",
+            self.folder / f"report.{SUFFIXES.get(self.form, self.form)}",
         )
         if self.process.returncode or not path.is_file():
             if reasons := re.findall(r"PDF/UA-1 error: (.*)", log):

@@ -4,11 +4,14 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from pydantic import ValidationError
+
 from fitbook import limits
 from fitbook.errors import Key, Problem
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.models import (
     Baseline,
+    Given,
     Imported,
     Logistic,
     Model,
@@ -17,7 +20,8 @@ from fitbook.spec.models import (
     has_threshold,
 )
 from fitbook.spec.schema import MISTAKES, Spec
-from fitbook.spec.views import OfModels, Scores, View
+from fitbook.spec.source import toml_value
+from fitbook.spec.views import Boundary, Map, OfModels, Scores, View
 from fitbook.words import quoted, suggest
 
 ModelNames = dict[str | None, list[str]]  # By study; None is the spec itself.
@@ -57,6 +61,36 @@ def check_view(view: View, key: Key, models_of: ModelNames) -> Iterator[Problem]
     for name in (view.metrics or []) if isinstance(view, Scores) else []:
         if name not in METRICS:
             yield Problem((*key, "metrics"), _no_metric(name))
+
+
+def slider_model(view: Map, spec: Spec) -> str | None:
+    """The first of the view's models that has the slider's setting."""
+    (setting,) = view.slider
+    for name in view.models or spec.fitted_models:
+        model = spec.models[name]
+        own = type(model).model_fields.keys() - {*Model.model_fields, "terms"}
+        if isinstance(model, Imported) or (setting in own and not isinstance(model, Given)):
+            return name
+    return None
+
+
+def check_slider(view: View, key: Key, spec: Spec) -> Iterator[Problem]:
+    if not isinstance(view, Map) or not view.slider:
+        return
+    ((setting, values),), name = view.slider.items(), slider_model(view, spec)
+    if isinstance(view, Boundary) and view.overlay:
+        yield Problem((*key, "overlay"), "cannot stand beside slider. Keep one of them.")
+    if name is None:
+        known = {s for n in view.models or spec.models for s in type(spec.models[n]).model_fields}
+        offer = suggest(setting, sorted(known - set(Model.model_fields)))
+        yield Problem((*key, "slider", setting), f"is not a setting of these models. {offer}")
+        return
+    for value in values:
+        try:
+            spec.models[name].with_settings({setting: value})
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"].removeprefix("Input ")
+            yield Problem((*key, "slider", setting), f"{reason}, not {toml_value(value)}.")
 
 
 def check_imports(spec: Spec, allowed: Collection[str]) -> Iterator[Problem]:

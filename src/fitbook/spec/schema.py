@@ -260,6 +260,7 @@ class Spec(Settings):
     logo: str | None = setting(None, "A PNG, JPEG or SVG file, shown beside the title.")
     accent: str = setting("#1f4e79", "The colour of headings.", pattern=r"^#[0-9a-fA-F]{6}$")
     explain: bool = setting(False, "Add a paragraph on each model and on reading each figure.")
+    code: bool = setting(False, "End with each model's few lines of scikit-learn.")
     lesson: str | None = setting(None, "A Markdown file to use as the body.")
     studies: dict[str, str] = setting(
         {}, "Other specs that the lesson may show and quote, by name."
@@ -330,7 +331,8 @@ class Spec(Settings):
     def substance(self) -> dict[str, Any]:
         """The settings that can change a number, without those that only dress the pages."""
         dress = {"formats", "title", "subtitle", "author", "course", "date", "paper", "logo",
-                 "accent", "explain", "lesson", "studies", "bibliography", "view"}  # fmt: skip
+                 "accent", "explain", "code", "lesson", "studies", "bibliography",
+                 "view"}  # fmt: skip
         settings = self.model_dump(mode="json", exclude=dress)
         for name, model in self.models.items():
             settings["models"][name] = {"kind": model.kind} | settings["models"][name]

@@ -1,6 +1,6 @@
 """The views and their settings. A view is drawn by the module of its name in `fitbook.views`."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -20,7 +20,8 @@ PARTS = {
     "data": "The data",
     "appendix": "Appendix",
 }
-RefitKind = Literal["fewer_rows", "unpruned_trees", "with_history"]  # See `fitting.refits`.
+# See `fitting.refits`.
+RefitKind = Literal["fewer_rows", "unpruned_trees", "with_history", "along_slider", "resampled"]
 
 
 class View(Settings):
@@ -42,6 +43,10 @@ class View(Settings):
     study: str | None = setting(None, "In a lesson, show one of the spec's `studies` instead.")
     only: Literal["figure", "table"] | None = setting(None, "Show the figures or the tables alone.")
 
+    @property
+    def refit_kind(self) -> RefitKind | None:
+        return self.refits
+
     def columns(self) -> dict[str, list[str]]:
         """The features that this view names, by the key that names them."""
         return {}
@@ -53,6 +58,7 @@ class View(Settings):
 
 class OfModels(View):
     models: list[str] | None = setting(None, "The models to show. Default: all.", min_length=1)
+    code: bool = setting(False, "Add each model's few lines of scikit-learn, folded in HTML.")
 
 
 class Plane(View):
@@ -73,6 +79,18 @@ class Map(Plane, OfModels):
         {}, "Fixed values. Other numbers follow the axes; categories take their commonest level."
     )
     rows: Literal["test", "train"] = setting("test", "The points drawn on top.")
+    slider: dict[str, Annotated[list[Any], Field(min_length=2, max_length=12)]] = setting(
+        {}, "`{ k = [1, 5, 25] }` refits a model at each value: a slider in HTML, or panels.",
+        max_length=1,
+    )  # fmt: skip
+
+    @property
+    def refit_kind(self) -> RefitKind | None:
+        return "along_slider" if self.slider else None
+
+    @property
+    def shows_training_rows(self) -> bool:
+        return self.rows == "train"
 
     def values(self) -> dict[str, dict[str, str]]:
         return {"hold": self.hold}
@@ -198,6 +216,17 @@ class Boundary(Map):
     heading = "Decision boundaries"
     part = "drivers"
     needs = "fits"
+
+    margins: bool = setting(False, "Draw an SVM's margins, and ring its support vectors.")
+    ellipses: bool = setting(False, "Draw the normal classes of LDA, QDA and naive Bayes.")
+    gap: bool = setting(False, "Shade where a line can divide the model's own training rows.")
+    overlay: bool = setting(False, "Put every model's line on one panel.")
+
+    @property
+    def shows_training_rows(self) -> bool:
+        if "rows" in self.model_fields_set:
+            return self.rows == "train"
+        return self.margins or self.gap
 
 
 class Probability(Map):
@@ -347,7 +376,7 @@ class Prediction(OfModels):
 
 
 class Training(OfModels):
-    """A perceptron's errors by epoch and its line at some epochs; AdaBoost's error by round."""
+    """Errors by epoch, round or tree, for a perceptron, boosting or a forest."""
 
     show = "training"
     heading = "Training"
@@ -356,6 +385,73 @@ class Training(OfModels):
     epochs: list[Annotated[int, Field(ge=1)]] = setting(
         [], "Draw the perceptron's line after these epochs.", max_length=12
     )
+
+
+class Curve(OfModels):
+    """Each model's fitted probability along one number, over the rows as 0 and 1."""
+
+    show = "curve"
+    heading = "Fitted probabilities"
+    part = "drivers"
+    needs = "fits"
+
+    axes: list[str] | None = setting(
+        None, "One feature, a number. Default: the most telling.", min_length=1, max_length=1
+    )
+    by: str | None = setting(None, "A category. Each of its levels gets a curve.")
+    hold: dict[str, Label] = setting({}, "Fixed values, as on a map.")
+
+    def columns(self) -> dict[str, list[str]]:
+        return {"axes": self.axes or [], "by": [self.by] if self.by else []}
+
+    def values(self) -> dict[str, dict[str, str]]:
+        return {"hold": self.hold}
+
+
+class Distribution(View):
+    """Each feature by class, among the training rows."""
+
+    show = "distribution"
+    heading = "Each feature by class"
+    part = "data"
+    needs = "features"
+
+    features: list[str] | None = setting(
+        None, "Default: the six most telling.", min_length=1, max_length=12
+    )
+    style: Literal["boxplot", "density"] = setting("boxplot", "For numbers. A category gets bars.")
+    by: str | None = setting(None, "A category to take the class's place.")
+
+    def columns(self) -> dict[str, list[str]]:
+        return {"features": self.features or [], "by": [self.by] if self.by else []}
+
+
+class Parameters(OfModels):
+    """What R prints for LDA, QDA and naive Bayes, and an SVM's count of support vectors."""
+
+    show = "parameters"
+    heading = "What the model learned"
+    needs = "fits"
+
+
+class Bootstrap(OfModels):
+    """A regression's coefficient on resampled rows, beside the formula's standard error."""
+
+    show = "bootstrap"
+    heading = "The bootstrap"
+    needs = "fits"
+    refits = "resampled"
+
+    term: str | None = setting(None, "As R names it. Default: the first after the intercept.")
+    resamples: int = setting(1000, "How many times to refit.", ge=20, le=10_000)
+
+
+class Code(OfModels):
+    """Each model's few lines of scikit-learn."""
+
+    show = "code"
+    heading = "The code"
+    needs = "fits"
 
 
 class TreeDiagram(OfModels):
@@ -405,6 +501,6 @@ VIEWS: dict[str, type[View]] = {
         PrecisionRecall, Calibration, Boundary, Probability, Importance, Coefficients, Deviance,
         Gains, NetBenefit, Worth, Disagreement, Effects, LearningCurve, Subgroups, Periods, Drift,
         Data, Characteristics, Scatter, Sigmoid, Prediction, Training, TreeDiagram, Splits, Pruning,
-        Methods, Provenance,
+        Curve, Distribution, Parameters, Bootstrap, Code, Methods, Provenance,
     )
 }  # fmt: skip

@@ -18,7 +18,15 @@ from fitbook.words import count, listing, significant, when
 Row = TypeVar("Row")
 MOST_TABLE_ROWS = 40
 # Tables in which a cell may read like a model's label, and be a feature or a class.
-NOT_OF_MODELS = ("classes", "columns", "characteristics", "coefficients", "deviance", "drop-one")
+NOT_OF_MODELS = (
+    "classes",
+    "columns",
+    "characteristics",
+    "coefficients",
+    "deviance",
+    "drop-one",
+    "parameters",
+)
 
 
 def blocks_of(study: Findings, view: View) -> list[Block]:
@@ -36,7 +44,9 @@ def blocks_of(study: Findings, view: View) -> list[Block]:
     match blocks:
         case [*rest, Figure() as figure, Text(style="note") as note]:
             # In the caption, a closing note cannot be stranded on the next page.
-            return [*rest, replace(figure, caption=sentences(figure.caption, note.text))]
+            blocks = [*rest, replace(figure, caption=sentences(figure.caption, note.text))]
+    if isinstance(view, OfModels) and view.code and view.show != "code":
+        blocks += importlib.import_module("fitbook.views.code").show(study, view)
     return blocks
 
 

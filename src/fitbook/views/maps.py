@@ -1,20 +1,25 @@
 """What the boundaries and the probability maps share: their models, panels, numbers and words."""
 
 import functools
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.charts.plane import Canvas, Panel
+from fitbook.charts.plane import Canvas, Guide, Panel
+from fitbook.charts.slider import MAP_WIDTH, slider_chart
 from fitbook.dataset.resamples import stratified_sample
 from fitbook.evaluate.study import Part
 from fitbook.explain.maps import Plane, borders, leads_of, predict, surface
+from fitbook.explain.parameters import support_rows
 from fitbook.explain.planes import best_plane, named_plane
 from fitbook.findings import Findings
+from fitbook.fitting.fitted import Fitted
 from fitbook.scoring.scored import Scored
+from fitbook.spec.source import toml_value
 from fitbook.spec.views import Map
 from fitbook.views import plane as shared
 from fitbook.views.common import chosen, look_of, rows_phrase, sentences
@@ -37,6 +42,9 @@ class ModelMap:
     panel_of: Array  # Each one's panel, or NaN.
     agreement: float | None  # None if the plane shows all that the model uses.
     points: shared.Points | None  # None in a private report.
+    fitted: Fitted
+    value: str = ""  # Of the slider's setting.
+    errors: tuple[float, ...] = ()  # Along a slider, on the training rows and any test rows.
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,10 @@ class Maps:
         return shared.canvas_for(self.study, self.plane, panels, columns)
 
     def panels(
-        self, paint: Callable[[ModelMap, int], str], score: Callable[[Scored], str]
+        self,
+        paint: Callable[[ModelMap, int], str],
+        score: Callable[[Scored], str],
+        guides: Callable[[ModelMap, int], list[Guide]] = lambda model, level: [],
     ) -> list[Panel]:
         """`paint` gives a panel's picture, and `score` words for its rows."""
         cells = [(model, level) for model in self.models for level in range(self.plane.panels)]
@@ -70,17 +81,48 @@ class Maps:
             panels.append(
                 Panel(
                     model=label,
-                    title=label,
+                    title=f"{self.setting} = {model.value}" if model.value else label,
                     colour=look.colour_of(label),
                     facts=self._facts(model, level, score),
                     picture=paint(model, level),
                     borders=model.borders[level],
                     points=self._points(model, level),
+                    guides=guides(model, level),
                 )
             )
         return panels
 
-    def table(self, model: ModelMap, values: Array, columns: list[str]) -> pd.DataFrame:
+    @property
+    def setting(self) -> str:
+        """The one that the slider turns."""
+        return "".join(self.view.slider)
+
+    def charts(
+        self, panels: list[Panel], fill: Any = None, keys: Sequence[Any] = ()
+    ) -> tuple[Any, Any]:
+        """The panels, and for a screen the slider, if there is one."""
+        chart = self.canvas().maps(panels, fill, keys)
+        if not self.view.slider:
+            return chart, None
+        canvas = replace(shared.canvas_for(self.study, self.plane), widest=MAP_WIDTH)
+        errors = pd.DataFrame(
+            {"model": self.study.label(each.name), "value": each.value}
+            | dict(zip(("training", "test"), each.errors, strict=False))
+            for each in self.models
+        )
+        draw = functools.partial(canvas.one_at_a_time, panels, fill=fill, keys=keys)
+        return chart, slider_chart(draw, errors, self.setting, canvas.look)
+
+    def tables(self, values: Callable[[ModelMap], Array], columns: list[str]) -> pd.DataFrame:
+        tables = [self._table(each, values(each), columns) for each in self.models]
+        for model, table in zip(self.models, tables, strict=True):
+            table.insert(0, "model", model.name)
+            if model.value:
+                table["setting"] = model.value
+                table[["training_error", "test_error"][: len(model.errors)]] = model.errors
+        return pd.concat(tables)
+
+    def _table(self, model: ModelMap, values: Array, columns: list[str]) -> pd.DataFrame:
         """Every third line of the grid, with what the model gives there."""
         plane, mesh = self.plane, self.plane.mesh()[:, ::3, ::3]
         table = pd.DataFrame(values[:, ::3, ::3].reshape(-1, len(columns)), columns=columns)
@@ -96,6 +138,8 @@ class Maps:
     def warnings(self) -> Iterator[str]:
         """What a reader must know before trusting the colours."""
         study, agreements = self.study, self.agreements()
+        if self.view.slider:
+            yield f"{study.label(self.models[0].name)} is refitted at each value of {self.setting}."
         if agreements:
             low, high = percent(min(agreements), 0), percent(max(agreements), 0)
             share = low if low == high else f"{low} to {high}"
@@ -105,7 +149,11 @@ class Maps:
                 yield "This slice is a poor guide to them."
             else:
                 yield "No flat map that was tried shows them well."
-        if blank := [study.label(each.name) for each in self.models if _is_blank(each)]:
+        if blank := [
+            f"{self.setting} = {each.value}" if each.value else study.label(each.name)
+            for each in self.models
+            if _is_blank(each)
+        ]:
             yield f"This plane has no boundary for {listing(blank)}."
         if self.left_out:
             yield f"The {len(self.models)} leading models are shown."
@@ -118,7 +166,7 @@ class Maps:
         return bool(self.agreements() and np.mean(self.agreements()) < MISLEADING_AGREEMENT)
 
     def method(self) -> str:
-        study, names = self.study, [each.name for each in self.models]
+        study, names = self.study, list(dict.fromkeys(each.name for each in self.models))
         parts = list(shared.describe_plane(study, self.plane, names))
         if self.agreements() and not self.view.axes:
             parts.insert(0, "The axes were chosen by agreement on the training rows.")
@@ -154,6 +202,9 @@ class Maps:
         return self.plane.split is not None and len(self.models) in (3, 4)
 
     def _facts(self, model: ModelMap, level: int, score: Callable[[Scored], str]) -> list[str]:
+        if model.errors:
+            pairs = zip(("training", "test"), model.errors, strict=False)
+            return [f"{part} error {percent(error)}" for part, error in pairs]
         split, scored = self.plane.split, model.scored[model.panel_of == level]
         if split is None:
             if model.agreement is None:
@@ -173,6 +224,11 @@ class Maps:
             model=self.study.label(model.name),
             predicted=np.array(data.class_names)[drawn.predicted],
         )
+        if (
+            getattr(self.view, "margins", False)
+            and (support := support_rows(model.fitted)) is not None
+        ):
+            table["is_support"] = np.isin(drawn.rows, support)
         if drawn.are_probabilities:
             of_class = drawn.predicted if data.positive is None else data.positive
             table["probability"] = drawn.scores[np.arange(len(drawn)), of_class].round(4)
@@ -182,17 +238,38 @@ class Maps:
 def maps_of(study: Findings, view: Map, names: list[str]) -> Maps:
     """The plane suits all the view's models, so that both kinds of map have the same one."""
     judges, shown = _leading(study, view, chosen(study, view)), _leading(study, view, names)
+    if view.slider:
+        judges = shown = names = [name for name, refits in study.refits.items() if refits]
+    is_one_panel = bool(view.slider) or getattr(view, "overlay", False)
     if view.axes:
         plane = named_plane(study, sorted({*judges, *shown}), view, view.hold)
     else:
-        most_panels = 4 if len(judges) <= 2 else 2  # For each model.
+        most_panels = 1 if is_one_panel else 4 if len(judges) <= 2 else 2  # For each model.
         if {*shown} - {*judges}:
             judges = shown
         plane = best_plane(study, tuple(judges), tuple(view.hold.items()), most_panels)
-    part: Part = "train" if view.rows == "train" else study.shown_part
+    part: Part = "train" if view.shows_training_rows else study.shown_part
+    if view.slider:
+        part = part if len(study.data.test) else "train"
+        return Maps(study, view, plane, part, _along_slider(study, view, plane, shown[0], part), [])
     most = min(POINTS_IN_A_PANEL, POINTS_IN_A_FIGURE // len(shown))
-    models = [_model_map(study, plane, name, part, most) for name in shown]
+    models = [_final_map(study, plane, name, part, most) for name in shown]
     return Maps(study, view, plane, part, models, [name for name in names if name not in shown])
+
+
+def _along_slider(
+    study: Findings, view: Map, plane: Plane, name: str, part: Part
+) -> list[ModelMap]:
+    (values,), models = view.slider.values(), []
+    most = min(POINTS_IN_A_PANEL, 2 * POINTS_IN_A_FIGURE // len(values))
+    for value, refit in zip(values, study.refits[name], strict=True):
+        scored = refit.train if part == "train" else refit.held_out
+        parts = [refit.train, refit.held_out] if len(study.data.test) else [refit.train]
+        errors = tuple(float(np.mean(~each.right)) for each in parts)
+        model = _model_map(study, plane, refit.fitted, scored, most)
+        shown = value if isinstance(value, str) else toml_value(value)
+        models.append(replace(model, value=shown, errors=errors))
+    return models
 
 
 def _leading(study: Findings, view: Map, names: list[str]) -> list[str]:
@@ -205,8 +282,12 @@ def _leading(study: Findings, view: Map, names: list[str]) -> list[str]:
 
 
 @functools.lru_cache(maxsize=12)  # The boundaries and the probability maps ask for the same.
-def _model_map(study: Findings, plane: Plane, name: str, part: Part, most: int) -> ModelMap:
-    final, scored = study.runs[name].final, study.scored(name, part)
+def _final_map(study: Findings, plane: Plane, name: str, part: Part, most: int) -> ModelMap:
+    return _model_map(study, plane, study.runs[name].final, study.scored(name, part), most)
+
+
+def _model_map(study: Findings, plane: Plane, final: Fitted, scored: Scored, most: int) -> ModelMap:
+    name = final.name
     positions = plane.within(plane.positions(study.data, scored.rows))
     placed = np.flatnonzero(~np.isnan(positions).any(axis=1))
     agreement = None
@@ -225,6 +306,7 @@ def _model_map(study: Findings, plane: Plane, name: str, part: Part, most: int) 
         positions[:, 2] if plane.split else np.zeros(len(scored)),
         agreement,
         None if study.spec.private else shared.place_points(study, plane, scored.rows, most),
+        final,
     )
 
 

@@ -12,7 +12,7 @@ from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Probability
-from fitbook.views.common import by_model, positive_name, sentences, with_probabilities
+from fitbook.views.common import positive_name, sentences, with_probabilities
 from fitbook.views.maps import Maps, ModelMap, maps_of
 from fitbook.views.plane import NO_POINTS
 from fitbook.words import fixed, percent
@@ -22,16 +22,19 @@ RARE = 0.15
 
 def show(study: Findings, view: Probability) -> Iterator[Block]:
     names, lacking = with_probabilities(study, view)
+    if view.slider:  # Only one model is refitted.
+        names = [name for name in names if study.refits[name]]
     if names:
         maps, positive = maps_of(study, view, names), study.data.positive
-        chart, shown = _likeliest(maps) if positive is None else _positive(maps, positive)
+        (chart, live), shown = _likeliest(maps) if positive is None else _positive(maps, positive)
         columns = [f"p_{label}" for label in study.data.labels]
         yield Figure(
             "probability",
             chart,
-            by_model({each.name: maps.table(each, each.scores, columns) for each in maps.models}),
+            maps.tables(lambda model: model.scores, columns),
             sentences(shown, maps.warnings()),
             f"Predicted probabilities of each model over {maps.over()}.",
+            live,
             method=maps.method(),
             is_detail=maps.is_misleading(),
         )
@@ -49,12 +52,12 @@ def _positive(maps: Maps, positive: int) -> tuple[Any, str]:
         probability = model.scores[level, ..., positive]
         return raster.positive_class(probability, positive, middle, canvas.look)
 
-    chart = canvas.maps(maps.panels(paint, _log_loss), fill)
+    charts = maps.charts(maps.panels(paint, _log_loss), fill)
     shown = f"The probability of {positive_name(study)}, with a line at the threshold."
     if middle != 0.5:
         shown += f" White is its usual rate, {percent(prevalence)}."
     points = f"Points are {maps.rows()}, coloured by their own probability."
-    return chart, sentences(shown, _if_drawn(maps, points))
+    return charts, sentences(shown, _if_drawn(maps, points))
 
 
 def _likeliest(maps: Maps) -> tuple[Any, str]:
@@ -63,10 +66,10 @@ def _likeliest(maps: Maps) -> tuple[Any, str]:
     def paint(model: ModelMap, level: int) -> str:
         return raster.likeliest_class(model.scores[level], canvas.look)
 
-    chart = canvas.maps(maps.panels(paint, _log_loss), keys=[key(strength_fill(canvas.look))])
+    charts = maps.charts(maps.panels(paint, _log_loss), keys=[key(strength_fill(canvas.look))])
     shown = "The likeliest class, paler where the model is less sure."
     points = f"Points are {maps.rows()}, with mistakes ringed."
-    return chart, sentences(shown, _if_drawn(maps, points))
+    return charts, sentences(shown, _if_drawn(maps, points))
 
 
 def _if_drawn(maps: Maps, points: str) -> str:

@@ -15,18 +15,18 @@ from fitbook.explain.maps import borders, leads_of
 from fitbook.explain.planes import best_plane
 from fitbook.findings import Findings
 from fitbook.fitting.fitted import Fitted
-from fitbook.spec.models import AdaBoost, Perceptron
+from fitbook.spec.models import AdaBoost, GradientBoosting, Perceptron, RandomForest
 from fitbook.spec.views import Training
 from fitbook.views import plane as shared
 from fitbook.views.common import able, by_model, chosen, look_of, rows_phrase, sentences
-from fitbook.words import count, listing
+from fitbook.words import count, listing, when
 
 POINTS_IN_A_ROW, POINTS_IN_A_FIGURE = 1200, 3600
 
 
 def show(study: Findings, view: Training) -> Iterator[Block]:
     found = {name: fitted for name in chosen(study, view) if (fitted := _staged(study, name))}
-    lacking = able(study, view, found.get, "epochs or rounds to show")[1]
+    lacking = able(study, view, found.get, "epochs, rounds or trees to show")[1]
     tables = {name: errors_by_step(study.data, fitted) for name, fitted in found.items()}
     for name, fitted in found.items():
         if _step(fitted) == "epoch" and (
@@ -45,18 +45,22 @@ def show(study: Findings, view: Training) -> Iterator[Block]:
 def _staged(study: Findings, name: str) -> Fitted | None:
     """A fit that remembers its steps."""
     if study.refits[name]:
-        return study.refits[name][0].fitted
+        fitted: Fitted = study.refits[name][0].fitted
+        return fitted
     final = study.runs[name].final
-    return final if isinstance(final.settings, AdaBoost) else None
+    is_staged = isinstance(final.settings, AdaBoost | GradientBoosting | RandomForest)
+    return final if is_staged and len(final.order) > 1 else None
 
 
 def _step(fitted: Fitted) -> str:
+    if isinstance(fitted.settings, RandomForest):
+        return "tree"
     return "epoch" if isinstance(fitted.settings, Perceptron) else "round"
 
 
 def _errors(study: Findings, found: dict[str, Fitted], tables: dict[str, pd.DataFrame]) -> Figure:
     data, look = by_model(tables), look_of(study)
-    top = float(data.drop(columns=["model", "step"]).to_numpy().max())
+    top = float(data.drop(columns=["model", "step"]).max(axis=None))
     columns, width = grid_shape(len(tables), 3, margin=70, widest=640)
     panels = [
         error_curves(
@@ -71,9 +75,17 @@ def _errors(study: Findings, found: dict[str, Fitted], tables: dict[str, pd.Data
         rows = f"its own training rows, and of {rows_phrase(study, 'test')},"
     return Figure(
         "training",
-        panels[0] if len(panels) == 1 else alt.concat(*panels, columns=columns),
+        panels[0]
+        if len(panels) == 1
+        else alt.concat(*panels, columns=columns).resolve_scale(strokeDash="independent"),
         data,
-        f"The share of {rows} that the model gets wrong after each {steps}.",
+        sentences(
+            f"The share of {rows} that the model gets wrong after each {steps}.",
+            when(
+                "out_of_bag" in data,
+                "Out of bag, a row is scored by the trees that did not draw it.",
+            ),
+        ),
         f"Errors after each {steps}.",
     )
 

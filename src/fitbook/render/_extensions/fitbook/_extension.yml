@@ -27,6 +27,27 @@ contributes:
       pdf-standard: ua-1
       filters:
         - { at: post-quarto, path: typst/typst.lua }
+    revealjs:
+      output-ext: slides.html
+      theme: [default, slides/slides.scss]
+      embed-resources: true
+      html-math-method: mathml
+      slide-level: 2
+      slide-number: true
+      width: 1280
+      height: 720
+      margin: 0.08
+      auto-stretch: false
+      menu: false
+      tbl-cap-location: bottom
+      filters:
+        - { at: post-quarto, path: html/callouts.lua }
+        - { at: post-finalize, path: slides/slides.lua }
+    ipynb:
+      citeproc: true
+      wrap: none
+      filters:
+        - { at: post-quarto, path: ipynb/ipynb.lua }
     docx:
       reference-doc: docx/reference.docx
       filters:

@@ -1,21 +1,11 @@
 -- Makes the page one file that stands alone. This is much quicker than Quarto's own embedding.
 -- It runs after all of Quarto's filters, which would otherwise search each drawing.
 
-local as_sheet = require("sheet")
+local as_sheet, parts = require("sheet"), require("parts")
+local own = parts.own
 
 local SCRIPTS = { "page.js", "tooltip.js", "pick.js", "narrow.js", "charts.js" }
 local specs = pandoc.List()
-
-local function read(path)
-  local file = assert(io.open(path, "rb"))
-  local content = file:read("a")
-  file:close()
-  return content
-end
-
-local function own(name)
-  return read(quarto.utils.resolve_path(name))
-end
 
 local function raw(html)
   return pandoc.RawInline("html", html)
@@ -38,20 +28,11 @@ local function zipped(text)
   return quarto.base64.encode(archive:bytestring())
 end
 
-local function chart(image)
-  local svg = read(image.src)
-  specs:insert(read(pandoc.path.split_extension(image.src) .. ".json"))
-  local alt = image.attributes["fig-alt"] or image.attributes.alt or pandoc.utils.stringify(image.caption)
-  -- A list keeps its order, so that the same source gives the same bytes.
-  local attributes = pandoc.Attr("", { "frame" }, { { "role", "img" }, { "aria-label", alt } })
-  local frame = pandoc.Div(pandoc.Plain(raw(svg)), attributes)
-  return pandoc.Div(frame, { class = "chart", ["data-spec"] = tostring(#specs - 1) })
-end
-
 local function chart_in(paragraph)
-  local only = #paragraph.content == 1 and paragraph.content[1]
-  if only and only.t == "Image" and only.classes:includes("chart") then
-    return chart(only)
+  local image = parts.chart_in(paragraph)
+  if image then
+    specs:insert(parts.read(pandoc.path.split_extension(image.src) .. ".json"))
+    return pandoc.Div(parts.frame(image), { class = "chart", ["data-spec"] = tostring(#specs - 1) })
   end
 end
 
@@ -67,25 +48,6 @@ local function picture(image)
   return image
 end
 
---- Their attributes become variables for page.css.
-local function drawn(span)
-  if span.classes:includes("swatch") or span.classes:includes("interval") then
-    local style = ""
-    for name, value in pairs(span.attributes) do
-      style = style .. "--" .. name .. ": " .. value .. ";"
-    end
-    span.attributes = { style = style }
-    return span
-  end
-end
-
-local function bold_number(caption)
-  local words = caption.content
-  if #words >= 4 and words[2].text == "\u{a0}" and words[4].text == ":" then
-    return pandoc.Plain({ pandoc.Strong({ words[1], words[2], words[3], "." }), table.unpack(words, 5) })
-  end
-end
-
 local function float(div)
   if div.classes:includes("writing") then
     div.attributes = { style = "--lines: " .. div.attributes.lines }
@@ -95,22 +57,12 @@ local function float(div)
     -- Quarto copies these from the image.
     div.classes = div.classes:filter(function(class) return class ~= "chart" end)
     div.attributes.alt = nil
-    return div:walk({ Plain = bold_number, Para = bold_number })
+    return div:walk({ Plain = parts.bold_number, Para = parts.bold_number })
   end
 end
 
 local function is_part(block)
   return block.t == "Header" and block.classes:includes("part")
-end
-
-local function maths_font(blocks)
-  local has_maths = false
-  blocks:walk({ Math = function() has_maths = true end })
-  if not has_maths then
-    return ""
-  end
-  local source = "url(data:font/woff2;base64," .. quarto.base64.encode(own("maths.woff2")) .. ")"
-  return '@font-face{font-family:"Latin Modern Math Subset";src:' .. source .. "}"
 end
 
 local function scripts()
@@ -126,12 +78,12 @@ end
 
 function Pandoc(document)
   document.blocks = document.blocks
-    :walk({ Span = drawn, Image = picture, Div = float })
+    :walk({ Span = parts.drawn, Image = picture, Div = float })
     :walk({ Table = as_sheet, Plain = chart_in, Para = chart_in })
   local meta = document.meta
   meta["page-in-parts"] = document.blocks:find_if(is_part) ~= nil
   meta["page-title"] = pandoc.Inlines(pandoc.utils.stringify(meta.title))
-  meta["page-style"] = raw(own("fonts.css") .. maths_font(document.blocks) .. own("page.css"))
+  meta["page-style"] = raw(own("fonts.css") .. parts.maths_font(document.blocks) .. own("page.css"))
   meta["page-logo"] = meta.logo and raw(embedded(pandoc.utils.stringify(meta.logo)))
   meta["page-scripts"] = raw(scripts())
   return document

@@ -1,0 +1,1 @@
+"""A study as plain pandas, scikit-learn and Altair."""
