@@ -17,7 +17,7 @@ from tables import table
 
 import fitbook
 from fitbook.dataset.assemble import load_dataset
-from fitbook.render.quarto import find_quarto
+from fitbook.render.finding import find_quarto
 
 BENCH = Path(__file__).parent.resolve()
 ROOT = BENCH.parent

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
-from fitbook.render.quarto import find_quarto
+from fitbook.render.finding import find_quarto
 
 settings.register_profile(
     "seeded",

@@ -11,8 +11,8 @@ import pytest
 from pypdf import PdfReader
 
 import fitbook
+from fitbook.render.finding import find_quarto
 from fitbook.render.qmd import report_page, write_front
-from fitbook.render.quarto import find_quarto
 from fitbook.scoring.scored import Scored
 
 ROOT = Path(__file__).parent.parent

@@ -28,7 +28,7 @@ from pypdf import PdfReader
 
 import fitbook
 from fitbook.document import Bullets, Figure, Heading, Highlight, Swatch, Table, Text
-from fitbook.render.quarto import find_quarto
+from fitbook.render.finding import find_quarto
 from fitbook.words import printable
 
 REPORTS = ["titanic", "penguins", "pumps", "loans", "challengers", "churn"]

@@ -15,7 +15,7 @@ from filelock import FileLock
 from helpers import COMMAND, plants, run, snapshot, write_spec
 
 import fitbook
-from fitbook.render.quarto import find_quarto
+from fitbook.render.finding import find_quarto
 
 BRIEF = '[models.logistic]\n[[view]]\nshow = "confusion"\n'
 

@@ -168,6 +168,10 @@ class Report:
     def __repr__(self) -> str:
         return "\n".join(_words(self._blocks("summary", {})))
 
+    def _repr_markdown_(self) -> str:
+        """What a notebook shows: the verdict and the leaderboard."""
+        return self._stages.summary()
+
     def _fitted(self, name: str | None, refit: bool) -> Fitted:
         name, notes = choose_model(self._stages, name)
         for note in notes:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from fitbook.contents import Contents, gather, result_files
 from fitbook.document import Figure
 from fitbook.formats import file_name
-from fitbook.lesson.editions import edition_of
+from fitbook.lesson.editions import edition_of, open_models
 from fitbook.pipeline import Stages
 from fitbook.project import Project
 from fitbook.render import escape
+from fitbook.render.finding import find_quarto
 from fitbook.render.painter import Painter
 from fitbook.render.qmd import Front, Page, write_front
-from fitbook.render.quarto import NotAccessibleError, Quarto, Render, find_quarto
+from fitbook.render.quarto import NotAccessibleError, Quarto, Render
 from fitbook.words import listing
 
 Files = dict[str, bytes]  # By their paths within a folder.
@@ -101,7 +102,13 @@ def notebook_of(stages: Stages, edition: Edition, rendered: bytes | None = None)
 
     title = stages.project.title + (": answer key" if edition.is_key else "")
     cells = json.loads(rendered)["cells"] if rendered else []
-    return notebook_files(stages.findings, edition.name, title, cells)
+    study, lesson = stages.findings, stages.project.lesson
+    models = list(study.runs)
+    if lesson and edition.for_students:
+        tuned = [name for name, run in study.runs.items() if run.chosen]
+        shown = open_models(lesson, study.rivals, tuned) | {study.baseline}
+        models = [name for name in models if name in shown]
+    return notebook_files(study, edition.name, title, cells, models)
 
 
 def finished(

@@ -52,7 +52,12 @@ def _column_option(about: str) -> Any:
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """On a terminal, the next message takes the place of one that ends in a carriage return."""
+    if sys.stderr.isatty():
+        print(f"\r{'':70}\r{message}", end="" if message.endswith("\r") else "\n", file=sys.stderr)
+    else:
+        print(message.rstrip("\r"), file=sys.stderr)
+    sys.stderr.flush()
 
 
 def _load(
@@ -92,7 +97,7 @@ def _build_all(
         stages = specs.pop(0)
         print(*build(stages, out, formats, key=key, force=force), sep="\n", flush=True)
         if require:
-            failures += unmet(stages.project.name, stages.results(), require)
+            failures += unmet(stages.project.name, stages.results, require)
     if failures:
         raise FitbookError("\n".join(failures))
 
@@ -350,7 +355,7 @@ def setup() -> None:
     """Install Quarto if need be, try it, and say which one is used."""
     from fitbook.render.assets import measuring_fonts
     from fitbook.render.extension import extension_files
-    from fitbook.render.quarto import find_quarto
+    from fitbook.render.finding import find_quarto
 
     quarto = find_quarto(say)
     # A shell wrapper answers --version, so only a render shows that Quarto works.
@@ -362,8 +367,10 @@ def setup() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A file or a pipe gets UTF-8 in any locale.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # Imports make millions of objects and no garbage. Searching them costs a tenth of a build.
     gc.set_threshold(200_000, 20, 100)
     # Fits use BLAS on one thread, and its idle threads would spin while Quarto needs the core.

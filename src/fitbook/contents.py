@@ -33,7 +33,7 @@ def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Co
             painter.start()
         stages.check_views(missing)
         for slot in missing:
-            stages.of(slot.view.study).results()
+            _ = stages.of(slot.view.study).results
         stages.options.say("Drawing" if painter else "Tabulating")
     for slot in slots:
         if packed[keys[slot]] is None:
@@ -46,7 +46,7 @@ def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Co
     if lesson := stages.project.lesson:
         numbers = {key: each.text for key, each in lesson_numbers(stages, lesson).items()}
         filled = Filled(lesson, [in_place(*each) for each in views], numbers, folder)
-        return Contents(stages.results(), filled.page(False), filled.page(True))
+        return Contents(stages.results, filled.page(False), filled.page(True))
     spec = stages.project.spec
     blocks = (listed_report if spec.view else default_report)(spec, views)
     for label, times in Counter(filter(None, name_blocks(blocks))).items():
@@ -54,7 +54,7 @@ def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Co
             raise InputError(
                 f"{stages.project.source.name}: more than one thing is labelled {label}."
             )
-    return Contents(stages.results(), report_page(blocks))
+    return Contents(stages.results, report_page(blocks))
 
 
 def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:

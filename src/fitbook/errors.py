@@ -26,7 +26,10 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FitbookError(f"{path}: cannot be written: {error.strerror or error}.") from error
+        said = f"{path}: cannot be written: {error.strerror or error}."
+        if getattr(error, "winerror", None) in (5, 32):  # Access is denied, or it is in use.
+            said += " If it is open in another program, close it and try again."
+        raise FitbookError(said) from error
 
 
 @dataclass(frozen=True)

@@ -132,6 +132,7 @@ class Stages:
         provenance = self.keys.digests | {"seed": spec.seed, "versions": used}
         return conclude(self.study, metric_notes(spec, self.spec, self.dataset), provenance)
 
+    @cached_property
     def results(self) -> dict[str, Any]:
         """The contents of results.json."""
 

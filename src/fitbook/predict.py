@@ -28,7 +28,7 @@ def choose_model(stages: Stages, name: str | None) -> tuple[str, list[Note]]:
     if not own:
         raise InputError("These models were all made elsewhere, so none can score new rows.")
     if name is None:
-        name, notes = _named_by_verdict(stages.results(), own)
+        name, notes = _named_by_verdict(stages.results, own)
     index = match(name, list(models))
     if index is None:
         raise InputError(f"{quoted(name)} is not a model. {suggest(name, own)}")

@@ -73,8 +73,8 @@ class Project:
         if self.spec.lesson is None:
             return None
         from fitbook.lesson.parse import read_lesson
+        from fitbook.render.finding import find_quarto
         from fitbook.render.pandoc import Pandoc
-        from fitbook.render.quarto import find_quarto
 
         return read_lesson(
             self.folder / self.spec.lesson,

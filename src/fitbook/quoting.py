@@ -44,7 +44,7 @@ def _quotable(stages: Stages, lesson: Lesson, study: str | None) -> dict[str, An
     }
     models = stages.project.spec.fitted_models
     rows = {name: Lookup(partial(_probabilities, stages, views, name)) for name in models}
-    return stages.results() | {"predictions": rows}
+    return stages.results | {"predictions": rows}
 
 
 def _probabilities(

@@ -75,5 +75,5 @@ class Look:
 
 def _legend(heading: str | None, entries: Sequence[str]) -> Any:
     """In as many columns as fit across the page."""
-    columns = max(min(len(entries), 105 // (max(map(len, entries)) + 7)), 1)
+    columns = max(min(len(entries), 105 // (max(map(len, entries), default=0) + 7)), 1)
     return alt.Legend(title=heading and title(heading), columns=columns)

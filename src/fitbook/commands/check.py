@@ -1,5 +1,6 @@
 """The plan for a spec, without fitting."""
 
+from fitbook.commands.effort import slow_fits
 from fitbook.commands.layout import aligned
 from fitbook.dataset.records import Dataset
 from fitbook.dataset.sheet import Text
@@ -36,6 +37,7 @@ def plan(stages: Stages) -> str:
             [column.name or "(no name)", role, f"{column.missing:,}", column.reason or levels]
         )
     notes = [f"Note: {note.message}" for note in data.notes if note.code != "column-left-out"]
+    notes += slow_fits(spec, data)
     return "\n\n".join(filter(None, [aligned(overview), aligned(columns), "\n".join(notes)]))
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import html
 import json
+import sys
 import tempfile
 import threading
 import time
@@ -33,6 +34,11 @@ class Shown:
     watched: State = field(default_factory=dict)
 
 
+class Server(ThreadingHTTPServer):
+    # On Windows and macOS, reuse would let it bind to a port that another program listens on.
+    allow_reuse_address = sys.platform == "linux"
+
+
 def preview(
     spec: Path,
     load: Callable[[Watch], Stages],
@@ -45,7 +51,7 @@ def preview(
         raise InputError(f"{spec}: there is no such file.")
     shown = Shown()
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), _handler(shown))
+        server = Server(("127.0.0.1", port), _handler(shown))
     except OSError as error:
         raise InputError(
             f"Port {port} cannot be used: {error.strerror}. Choose another --port."

@@ -1,6 +1,7 @@
 """A lesson for each student, with their own seed, sample of the rows and key."""
 
 import hashlib
+import itertools
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ from fitbook.formats import file_name
 from fitbook.lesson.exercises import answers_in, exercises_in
 from fitbook.lesson.parse import Lesson
 from fitbook.pipeline import Stages
+from fitbook.progress import with_progress
 from fitbook.publish.tables import csv_bytes
 from fitbook.quoting import BrokenClaimError, lesson_numbers
 from fitbook.render.painter import Painter
@@ -76,13 +78,13 @@ def _files(
     files: dict[Edition, Files] = {edition: {} for edition in editions}
     key, answers, renders = files[editions[-1]], list[list[Any]](), []
     stages.check_views(lesson.slots)
+    numbered = with_progress(enumerate(students, 1), len(students), "variants", stages.options.say)
     pool = ThreadPoolExecutor(stages.options.jobs or os.cpu_count())
     try:
         with Painter(stages.cache, with_png=needs_png(stages.project, pages)) as painter:
-            for start in range(0, len(students), BATCH):
+            for _ in range(0, len(students), BATCH):
                 batch = []
-                for number, student in enumerate(students[start : start + BATCH], start + 1):
-                    stages.options.say(f"Variant {number} of {len(students)}")
+                for number, student in itertools.islice(numbered, BATCH):
                     drawn = _draw(stages, lesson, student)
                     contents = gather(drawn, painter if pages else None, f"figures/{number}")
                     batch.append(Variant(student, drawn, contents))

@@ -1,6 +1,6 @@
 """The axes of a map: a feature, a weighted sum of features, or the class."""
 
-from collections.abc import Sequence
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,8 +83,9 @@ def class_axis(data: Dataset) -> Axis:
                 jitter=0.35)  # fmt: skip
 
 
+@functools.lru_cache(maxsize=16)  # Several views ask, and it sorts every row.
 def feature_axis(
-    study: Study, index: int, limits: Sequence[float] | None = None, *, is_log: bool = False
+    study: Study, index: int, limits: tuple[float, float] | None = None, *, is_log: bool = False
 ) -> Axis:
     data, feature = study.data, study.data.features[index]
     if feature.levels:

@@ -16,6 +16,8 @@ from fitbook.models.basis import orthogonal_basis
 from fitbook.models.newton import maximise
 from fitbook.spec.models import Logistic
 
+PERFECT = 1e-6  # No further term can lower such a deviance by anything that is printed.
+
 
 @dataclass(frozen=True)
 class DevianceStep:
@@ -75,7 +77,7 @@ def _added_in_order(
     models = [_Submodel(("NULL", "Null model"), 1, best.deviance)]
     for number, term in enumerate(fitted.encoder.terms_):
         rank = int((term_of <= number).sum())
-        if rank > len(best.weights):
+        if rank > len(best.weights) and best.deviance > PERFECT:
             start = None if best.separated else best.weights
             best = maximise(basis.columns[:, :rank], indicators, ones, start, deviance_only=True)
         models.append(_Submodel(product_names(data, fitted, term), rank, best.deviance))

@@ -15,7 +15,9 @@ from fitbook.scoring.scored import Scored
 from fitbook.spec.metrics import METRICS
 
 MOST_ROWS = 2000
-PREDICTIONS = 200_000  # With many features, fewer rows keep the work near this.
+MOST_REPEATS = 10
+# With many features, fewer rows keep a model's work near this many predictions.
+PREDICTIONS = 30_000
 STACK_CELLS = 4_000_000
 BLOCKS = 20
 
@@ -29,14 +31,20 @@ class Losses:
     values: Array
 
 
-def rows_shuffled(study: FittedStudy, repeats: int) -> int:
-    budget = max(PREDICTIONS // (repeats * len(study.data.features)), 200)
+def rows_shuffled(study: FittedStudy) -> int:
+    budget = max(PREDICTIONS // len(study.data.features), 200)
     return min(budget, MOST_ROWS, len(study.scored(study.baseline)))
+
+
+def default_repeats(study: FittedStudy) -> int:
+    """Shuffling again is worth its time only while the rows are few."""
+    each = rows_shuffled(study) * len(study.data.features)
+    return min(max(PREDICTIONS // each, 1), MOST_REPEATS)
 
 
 def permutation_losses(study: FittedStudy, name: str, metric: str, repeats: int) -> Losses:
     held = study.scored(name)
-    held = held[stratified_sample(held.truth, rows_shuffled(study, repeats), 0)]
+    held = held[stratified_sample(held.truth, rows_shuffled(study), 0)]
     weights = _jackknife_weights(study, held.rows)
     before = scorer(metric, held, lenient=True)(weights)
     repeated = np.tile(weights, repeats)

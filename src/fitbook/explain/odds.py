@@ -18,13 +18,14 @@ def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.Dat
     alone. In a fit that has no tests, it is the size of the effect of one standard deviation.
     """
     matrix, _ = fitted.training_rows(data)
-    matrix = matrix * fitted.encoder.spread_ + fitted.encoder.centre_
+    matrix *= fitted.encoder.spread_
+    matrix += fitted.encoder.centre_
     # The coefficients run through the intercept and the columns, for one class after another.
     width = len(weight_names(data, fitted))
     classes = [each.of_class for each in summary.coefficients[::width]]
     spread = matrix.std(axis=0)
-    is_whole = np.isclose(matrix, matrix.round(), rtol=0, atol=1e-6).all(axis=0) & (spread > 1e-4)
-    is_indicator = is_whole & np.isin(matrix.round(), [0, 1]).all(axis=0)
+    is_whole = np.array([_is_whole(column) for column in matrix.T], dtype=bool) & (spread > 1e-4)
+    is_indicator = is_whole & (matrix.min(axis=0) > -0.5) & (matrix.max(axis=0) < 1.5)
     step = 10 ** np.floor(np.log10(2 * np.where(spread > 0, spread, 1)))
     step = np.where(is_whole, np.maximum(step, 1), step)
 
@@ -60,7 +61,11 @@ def strongest(table: pd.DataFrame, most: int) -> pd.DataFrame:
     return table[table.strength.rank(ascending=False, method="first") <= most]
 
 
+def _is_whole(column: Array) -> bool:
+    return all(np.abs(part - part.round()).max() <= 1e-6 for part in (column[:100], column))
+
+
 def _score_tests(matrix: Array, outcome: Array) -> Array:
     """Each column's correlation with the outcome, as a z statistic."""
-    covariance = (outcome - outcome.mean()) @ (matrix - matrix.mean(axis=0)) / len(outcome)
+    covariance = (outcome - outcome.mean()) @ matrix / len(outcome)
     return np.asarray(ratio(covariance, matrix.std(axis=0) * outcome.std()) * len(outcome) ** 0.5)

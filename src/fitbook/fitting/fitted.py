@@ -94,7 +94,8 @@ class Fitted:
 
     def own_scores(self, values: Array) -> Array:
         """As `scores`, for rows that hold this model's features alone."""
-        step = max(CHUNK_CELLS // max(len(self.inputs), 1), 1)
+        encoded = self.encoder.columns_ if "encoder" in self.pipeline.named_steps else ()
+        step = CHUNK_CELLS // max(len(self.inputs), len(encoded), 1) + 1
         try:
             with _thread_limit(self.settings, len(values)):
                 chunks = (values[start : start + step] for start in range(0, len(values), step))

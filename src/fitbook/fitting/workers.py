@@ -17,6 +17,7 @@ from threadpoolctl import ThreadpoolController
 from fitbook.errors import FitbookError
 from fitbook.fitting.cluster import run_on_cluster
 from fitbook.fitting.job import Job
+from fitbook.progress import with_progress
 from fitbook.spec.models import Imported
 from fitbook.spec.rules import imported_packages
 
@@ -41,14 +42,7 @@ class Workers:
         self, task: Callable[..., Result], job: Job, calls: Sequence[tuple[Any, ...]], doing: str
     ) -> list[Result]:
         """`task(job, *call)` for each call, in order."""
-        results: list[Result] = []
-        reported = time.monotonic()
-        for result in self._run(task, job, calls):
-            results.append(result)
-            if time.monotonic() - reported > 3:
-                self.say(f"  {doing}: {len(results)} of {len(calls)}")
-                reported = time.monotonic()
-        return results
+        return list(with_progress(self._run(task, job, calls), len(calls), doing, self.say))
 
     def _run(
         self, task: Callable[..., Result], job: Job, calls: Sequence[tuple[Any, ...]]

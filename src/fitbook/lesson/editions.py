@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from fitbook.lesson.parse import Lesson
 from fitbook.lesson.tree import Element, div, element, elements, markdown, para, walk
 from fitbook.render import escape
 from fitbook.render.qmd import Page, block_markdown, caption_markdown, exhibit_markdown, name_blocks
+from fitbook.spec.views import OfModels
 from fitbook.words import suggest
 
 
@@ -96,6 +97,22 @@ class Filled:
 
 def edition_of(lesson: Lesson, for_students: bool) -> list[Element]:
     return without_answers(lesson.blocks) if for_students else lesson.blocks
+
+
+def open_models(lesson: Lesson, rivals: list[str], tuned: list[str]) -> set[str]:
+    """The models whose code students may have: those that they see, unless it is an answer."""
+
+    def shown(for_students: bool, counts: Callable[[OfModels], bool]) -> set[str]:
+        indices = [each["c"][0] for each in elements(edition_of(lesson, for_students), "View")]
+        views = [lesson.slots[index].view for index in indices]
+        own = [view for view in views if isinstance(view, OfModels) and not view.study]
+        return {name for view in own if counts(view) for name in view.models or rivals}
+
+    def has_code(view: OfModels) -> bool:
+        return view.code or view.show == "code"
+
+    withheld = shown(False, has_code) | {*tuned} - shown(True, lambda view: view.show == "tuning")
+    return shown(True, lambda view: True) - withheld | shown(True, has_code)
 
 
 def _check_references(lesson: Lesson, blocks: list[Element], for_students: bool) -> None:

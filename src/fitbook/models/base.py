@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
@@ -51,6 +52,13 @@ def row_weights(sample_weight: Any, rows: int) -> Array:
     if weights.shape != (rows,) or not weights.any():
         raise ValueError("sample_weight needs a weight for each row, and not all of them zero.")
     return weights
+
+
+def for_growing(matrix: Array) -> Any:
+    """Sparse if it is nearly all zeros, as with many levels: a tree then grows far faster."""
+    if np.count_nonzero(matrix) > matrix.size / 50 or np.isnan(matrix).any():
+        return matrix
+    return csc_array(matrix, dtype=np.float32)
 
 
 def levels_of(column: Array) -> Array:

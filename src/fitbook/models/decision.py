@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from fitbook.arrays import Array
 from fitbook.models.base import two_sided
 from fitbook.models.calibrator import Calibrator
+from fitbook.models.margins import margins
 from fitbook.scoring.thresholds import classes_at
 from fitbook.spec.models import Output
 
@@ -129,7 +130,7 @@ class Decider(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if output == "share":
             return np.asarray(estimator.fitted_values(X))
         if output == "margin":
-            return two_sided(estimator.decision_function(X))
+            return two_sided(margins(estimator, X))
         return np.asarray(np.eye(len(self.columns_))[estimator.predict(X)])
 
     def _weights(self, present: list[Any], counts: Array) -> Array | None:

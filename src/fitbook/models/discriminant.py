@@ -39,6 +39,10 @@ class DiscriminantClassifier(Classifier):
 
     def predict_proba(self, X: Any) -> Array:
         matrix = self._matrix(X)[:, self.kept_]
+        if self.pooled:  # The part of the distance that is alike for every class drops out.
+            centres = np.array(self.means_) @ self.whitening_[0]
+            slopes = self.whitening_[0] @ centres.T
+            return softmax(self.constants_ + matrix @ slopes - (centres**2).sum(axis=1) / 2)
         distances = [
             (((matrix - mean) @ whitening) ** 2).sum(axis=1)
             for mean, whitening in zip(self.means_, self.whitening_, strict=True)

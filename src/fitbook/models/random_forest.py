@@ -13,7 +13,7 @@ import sklearn
 from sklearn.tree import DecisionTreeRegressor
 
 from fitbook.arrays import Array
-from fitbook.models.base import Classifier, row_weights
+from fitbook.models.base import Classifier, for_growing, row_weights
 
 BATCH = 10  # Trees that share a random stream. It is fixed, so that threads change nothing.
 ROWS_WORTH_THREADS = 4000
@@ -50,7 +50,7 @@ class ForestClassifier(Classifier):
         if len(self.classes_) == 2:
             indicators = indicators[:, 1:].copy()
         has_gaps = bool(np.isnan(matrix).any())  # Trees find the gaps as they check their input.
-        self.n_rows_ = len(truth)
+        self.n_rows_, matrix = len(truth), for_growing(matrix)
 
         def grow(first: int) -> list[Any]:
             stream, trees = np.random.RandomState([self.random_state, first]), []

@@ -7,7 +7,7 @@ from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
 from fitbook.arrays import Array
-from fitbook.models.base import Classifier
+from fitbook.models.base import Classifier, for_growing
 
 
 class PrunedTreeClassifier(Classifier):
@@ -25,7 +25,7 @@ class PrunedTreeClassifier(Classifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         matrix, truth = self._training_rows(X, y)
         tree = DecisionTreeClassifier(random_state=0) if self.tree is None else clone(self.tree)
-        self.grown_ = tree.fit(matrix, truth, sample_weight=sample_weight)
+        self.grown_ = tree.fit(for_growing(matrix), truth, sample_weight=sample_weight)
         self.has_gaps_ = np.isnan(matrix).any(axis=0)
         self.ends_ = _pruned_by_error(self.grown_.tree_, self.complexity)
         return self

@@ -61,6 +61,10 @@ folds = pd.DataFrame({{
     for name in {names}
 }}).T.filter(like="test_")
 print(folds.round(3))"""
+NOT_IN_FOLDS = (
+    "A model that is tuned, calibrated or fitted to a sample is left out, as the report does that "
+    "anew within each fold."
+)
 CHART = """\
 alt.Chart(scores.reset_index(names="model")).mark_point(filled=True, size=90).encode(
     alt.X("accuracy:Q").scale(zero=False), alt.Y("model:N").sort("-x"), tooltip="accuracy:Q"
@@ -68,9 +72,9 @@ alt.Chart(scores.reset_index(names="model")).mark_point(filled=True, size=90).en
 
 
 def notebook_files(
-    study: FittedStudy, name: str, title: str, lesson: list[Cell]
+    study: FittedStudy, name: str, title: str, lesson: list[Cell], models: list[str]
 ) -> dict[str, bytes]:
-    """The notebook and its data. `lesson` has a lesson's cells, which may define some models."""
+    """The notebook and its data. `lesson` has a lesson's cells, which may define some `models`."""
     file = f"{name}-data.csv"
     defined = {"".join(cell["source"]).strip() for cell in lesson if cell["cell_type"] == "code"}
     cells = [
@@ -79,16 +83,16 @@ def notebook_files(
             f"Keep [the data]({quote(file)}) beside this notebook. It holds the report's own split."
         ),
         _code(_reading(study, file)),
-        *lesson,
+        *(cell for cell in lesson if cell["source"] not in (["#"], "#")),  # Quarto's title.
         _markdown("## The models and their scores"),
     ]
-    for model in study.runs:
+    for model in models:
         if model_source(study, model) not in defined:
             cells += [
                 _markdown(f"### {for_github(study.label(model))}"),
                 _code(model_source(study, model)),
             ]
-    cells += _scoring(study)
+    cells += _scoring(study, models)
     notebook = {
         "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
         "metadata": {
@@ -115,9 +119,9 @@ def _reading(study: FittedStudy, file: str) -> str:
     )
 
 
-def _scoring(study: FittedStudy) -> list[Cell]:
+def _scoring(study: FittedStudy, models: list[str]) -> list[Cell]:
     data, source = study.data, Source()
-    pairs = "".join(f"    {literal(name)}: {variable(study, name)},\n" for name in study.runs)
+    pairs = "".join(f"    {literal(name)}: {variable(study, name)},\n" for name in models)
     part, rows = ("test", "test") if len(data.test) else ("train", "training")
     cells = [
         _markdown(f"### Scores on the {rows} rows"),
@@ -130,10 +134,11 @@ def _scoring(study: FittedStudy) -> list[Cell]:
         for name, run in study.runs.items()
         if not (run.chosen or run.final.settings.sample or run.final.settings.calibrate)
         and name != study.baseline
+        and name in models
     ]
     if (columns := fold_columns(data)) and names:
         folds = FOLDS.format(columns=source.of(columns), names=source.of(names, 10**6))
-        cells += [_markdown("### Means over the folds"), _code(folds)]
+        cells += [_markdown(f"### Means over the folds\n\n{NOT_IN_FOLDS}"), _code(folds)]
     return cells
 
 

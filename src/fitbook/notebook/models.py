@@ -49,8 +49,10 @@ def class_order(study: FittedStudy) -> list[int]:
 def model_source(study: FittedStudy, name: str) -> str:
     fitted, source, own = study.runs[name].final, Source(), variable(study, name)
     lines = [f"{own} = {source.of(plainest(study, fitted))}"]
-    if study.runs[name].chosen:
-        lines.insert(0, "# Cross-validation within the training rows chose these settings.")
+    if chosen := study.runs[name].chosen:
+        tuned = {**chosen.settings, "threshold": chosen.threshold}
+        tuned = {key: value for key, value in tuned.items() if value is not None}
+        lines.insert(0, f"# Cross-validation within the training rows chose {tuned!a}.")
     if len(fitted.train) < len(study.data.train):
         rows = np.searchsorted(study.data.train, fitted.train).tolist()
         lines += [

@@ -1,29 +1,25 @@
-"""Finding, installing and running Quarto."""
+"""Running Quarto."""
 
 import contextlib
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 from fitbook import cache
-from fitbook.errors import FitbookError, InputError, naming
+from fitbook.errors import FitbookError, naming
 from fitbook.supervisor import is_supervised
 from fitbook.words import listing
 
-OLDEST = (1, 9)
-WANTED = "quarto >=1.9,<2"
-BY_HAND = (
-    "Install Quarto 1.9 or later from https://quarto.org/docs/get-started/ and put it on PATH or "
-    "in QUARTO_PATH, or run `fitbook setup` when online. `--to json` needs no Quarto."
+CONDA_VARIABLES = re.compile(
+    "QUARTO_(DENO|DENO_DOM|PANDOC|ESBUILD|TYPST|DART_SASS|SHARE_PATH|CONDA_PREFIX)"
 )
 LOG = "output.log"
 WRITERS = {
@@ -47,6 +43,10 @@ class Quarto:
     def environment(self) -> dict[str, str]:
         variables = os.environ | {"NO_COLOR": "1"}
         prefix = self.program.resolve().parent.parent
+        active = variables.get("QUARTO_CONDA_PREFIX")
+        if active and not self.program.resolve().is_relative_to(Path(active).resolve()):
+            # An active conda environment's variables would make this Quarto run that one's files.
+            variables = {k: v for k, v in variables.items() if not CONDA_VARIABLES.fullmatch(k)}
         if (prefix / "conda-meta").is_dir() and (prefix / "share" / "quarto").is_dir():
             # What conda's activation script sets, but for its QUARTO_DENO_DOM, which is wrong.
             tools = {
@@ -110,7 +110,7 @@ class Quarto:
             _write(folder, files)
             command = [str(self.program), "render", *inputs, "--to", WRITERS[form]]
             variables = self.environment() | _scratch_variables(folder)
-            with _running(command, folder, variables) as process:
+            with running(command, folder, variables) as process:
                 yield Render(process, folder, form)
 
 
@@ -140,7 +140,7 @@ def _scratch_variables(folder: Path) -> dict[str, str]:
         "XDG_CACHE_HOME": platformdirs.user_cache_path("quarto"),
         "XDG_DATA_HOME": platformdirs.user_data_path("quarto"),
     }
-    unusable = [name for name, home in homes.items() if not _can_write(home)]
+    unusable = [name for name, home in homes.items() if not can_write(home)]
     return dict.fromkeys(["TMPDIR", *unusable], str(folder))
 
 
@@ -151,56 +151,7 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
             (folder / path).write_bytes(content)
 
 
-def find_quarto(say: Callable[[str], None]) -> Quarto:
-    """The user's Quarto if it is recent enough, or else our own, installed if need be."""
-    named = os.environ.get("QUARTO_PATH")
-    chosen = named and (
-        shutil.which(named) or shutil.which("quarto", path=os.pathsep.join([named, f"{named}/bin"]))
-    )
-    if named and not chosen:
-        raise InputError(
-            f"QUARTO_PATH is {named}, and there is no Quarto there. Correct or unset it."
-        )
-    for found in filter(None, [chosen, shutil.which("quarto")]):
-        quarto = Quarto(Path(found).absolute())
-        if quarto.version() >= OLDEST:
-            return quarto
-        say(f"Passing over {found}: fitbook needs Quarto {OLDEST[0]}.{OLDEST[1]} or later.")
-    return _own_quarto(say)
-
-
-def _own_quarto(say: Callable[[str], None]) -> Quarto:
-    prefix = cache.home() / "quarto-1.9"
-    quarto, ready = Quarto(prefix / "bin" / "quarto"), prefix / "ready"
-    if ready.exists() and quarto.program.exists():
-        return quarto
-    if os.name == "nt":
-        raise FitbookError(f"Quarto was not found. {BY_HAND}")
-    from filelock import FileLock
-
-    if not _can_write(prefix.parent):
-        raise FitbookError(
-            f"Quarto was not found, and cannot be installed in {prefix.parent}. "
-            f"Set FITBOOK_CACHE to a folder that can be written. {BY_HAND}"
-        )
-    with FileLock(prefix.with_name(f"{prefix.name}.lock")):
-        if not (ready.exists() and quarto.program.exists()):  # Or another build has just done it.
-            say(
-                "Fetching Quarto, with pandoc and Typst (about 120 MB), from conda-forge "
-                f"into {prefix}"
-            )
-            shutil.rmtree(prefix, ignore_errors=True)
-            command = [sys.executable, "-P", "-m", "fitbook.render.install", WANTED, str(prefix)]
-            with _running(command, prefix.parent, dict(os.environ)) as process:
-                process.wait()
-            if process.returncode:
-                reason = (prefix.parent / LOG).read_text("utf-8", "replace").strip()
-                raise FitbookError(f"Quarto could not be fetched: {reason}\n{BY_HAND}")
-            ready.touch()
-    return quarto
-
-
-def _can_write(folder: Path) -> bool:
+def can_write(folder: Path) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder) as file:
@@ -211,7 +162,7 @@ def _can_write(folder: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _running(
+def running(
     command: list[str], folder: Path, variables: dict[str, str]
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A process that does not outlive the block. It logs in `folder`.

@@ -135,15 +135,17 @@ def count_fits(spec: Spec, folds: int | None = None) -> int:
 
     Only the data can tell the `folds`, over all the repeats. Until it does, the least is assumed.
     """
-    split, total = spec.split, 0
     if folds is None:
+        split = spec.split
         folds = 0 if split.folds == "loo" else split.folds * (split.repeats or 1)
-    for model in map(spec.models.__getitem__, spec.fitted_models):
-        candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
-        inner = max(candidates, tunes_threshold(spec, model)) * split.inner_folds
-        calibration = split.inner_folds if model.calibrate else 0
-        total += (1 + folds) * (1 + inner) * (1 + calibration)
-    return total
+    return sum(fits_of(spec, spec.models[name], folds) for name in spec.fitted_models)
+
+
+def fits_of(spec: Spec, model: Model, folds: int) -> int:
+    candidates = math.prod(map(len, model.tune.values())) if model.tune else 0
+    inner = max(candidates, tunes_threshold(spec, model)) * spec.split.inner_folds
+    calibration = spec.split.inner_folds if model.calibrate else 0
+    return (1 + folds) * (1 + inner) * (1 + calibration)
 
 
 def _no_metric(name: str) -> str:

@@ -246,7 +246,9 @@ class Importance(OfModels):
     part = "drivers"
     needs = "fits"
     measures: Literal["all", "permutation", "forest"] = setting("all", "Which to show.")
-    repeats: int = setting(10, "Shuffles of each column.", ge=2, le=50)
+    repeats: int | None = setting(
+        None, "Shuffles of each column. Default: up to 10, and fewer with more rows.", ge=1, le=50
+    )
     top: int = setting(10, "The most features drawn.", ge=1, le=50)
 
 

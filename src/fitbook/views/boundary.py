@@ -77,7 +77,7 @@ def _caption(maps: Maps, view: Boundary, panels: list[Panel]) -> Iterator[str]:
     if "solid" in styles:
         yield "Each ellipse holds 95% of the normal distribution fitted to its class."
     elif view.ellipses:
-        yield "Ellipses need LDA, QDA or naive Bayes in a panel of its own, and two plain numbers."
+        yield "Ellipses need LDA, QDA or naive Bayes in a panel of its own, and two linear axes."
     if "filled" in styles:
         yield "Every straight line that divides a model's training rows lies in the shaded gap."
     elif view.gap:

@@ -34,7 +34,8 @@ def show(study: Findings, view: Importance) -> Iterator[Block]:
 
 def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
     metric = METRICS[common_metric(study, names)]
-    losses = {n: importance.permutation_losses(study, n, metric.name, view.repeats) for n in names}
+    repeats = view.repeats or importance.default_repeats(study)
+    losses = {n: importance.permutation_losses(study, n, metric.name, repeats) for n in names}
     data = by_model({n: importance.permutation_importance(study, losses[n]) for n in names})
     top = min(view.top, most_rows(data.feature, len(names)))
     change = "Fall" if metric.sign > 0 else "Rise"
@@ -44,7 +45,7 @@ def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
         "Feature",
         f"{change} in {metric.phrase} when the feature is shuffled",
     )
-    rows, size = rows_phrase(study), importance.rows_shuffled(study, view.repeats)
+    rows, size = rows_phrase(study), importance.rows_shuffled(study)
     if size < len(study.scored(names[0])):
         rows = f"a sample of {size:,} of {rows}"
     caption = [f"Permutation importance on {rows}, with 95% intervals."]
@@ -62,9 +63,9 @@ def _permutation(study: Findings, view: Importance, names: list[str]) -> Figure:
         sentences(caption, _cut(data, top)),
         "A row for each feature, with each model's permutation importance and its interval.",
         finding=_finding(study, list(losses.values())),
-        method=f"A dot is the mean {change.lower()} in {metric.phrase} over {view.repeats} "
-        f"shuffles of one feature, and its interval allows for the sampling of {units}. Features "
-        "are in the order of their mean over the models.",
+        method=f"A dot is the mean {change.lower()} in {metric.phrase} over "
+        f"{count(repeats, 'shuffle')} of one feature, and its interval allows for the sampling of "
+        f"{units}. Features are in the order of their mean over the models.",
     )
 
 

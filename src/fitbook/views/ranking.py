@@ -25,6 +25,7 @@ from fitbook.views.common import (
 from fitbook.words import significant
 
 MOST_PANELS = 6
+CELLS = 1000  # Across a plot.
 MEAN = "Mean"
 COLUMNS = {
     "False positive rate": "false_positive_rate",
@@ -59,8 +60,9 @@ def ranking_blocks(
         drawn = _means(data, plane)
         shares = {MEAN: float(np.mean(list(shares.values())))}
     else:
-        thresholds = [significant(t) if t < np.inf else "flags no row" for t in data.threshold]
-        drawn = data.assign(threshold=thresholds)
+        drawn = _thinned(data, plane)
+        texts = [significant(t) if t < np.inf else "flags no row" for t in drawn.threshold]
+        drawn = drawn.assign(threshold=texts)
     chart = ranking_chart(
         plane,
         labelled(study, drawn),
@@ -90,6 +92,13 @@ def _curves(study: Findings, name: str, classes: list[int], plane: Plane) -> pd.
         table = {"class": study.data.class_names[k], **columns, "threshold": curve.threshold}
         tables.append(pd.DataFrame(table).dropna())
     return pd.concat(tables)
+
+
+def _thinned(data: pd.DataFrame, plane: Plane) -> pd.DataFrame:
+    """A point for each fraction of a pixel that a curve travels."""
+    cells = (data[[plane.x, plane.y]].to_numpy() * CELLS).astype(int)
+    is_new = np.diff(cells, axis=0, prepend=-1).any(axis=1)
+    return data[is_new | np.roll(is_new, -1)]
 
 
 def _in_use(study: Findings, name: str, classes: list[int], plane: Plane) -> pd.DataFrame:

@@ -1,5 +1,5 @@
 title: fitbook
-quarto-required: ">=1.9"
+quarto-required: ">=1.7"
 contributes:
   formats:
     common:

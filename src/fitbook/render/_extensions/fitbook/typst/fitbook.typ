@@ -11,20 +11,24 @@
 #let accent-state = state("accent", rgb("#1f4e79"))
 #let with-accent(make) = context make(accent-state.final())
 
+// Quarto 1.7 and 1.8 have an older Typst, which cannot tag a PDF.
+#let has-tags = sys.version >= version(0, 14)
+#let artifact(body) = if has-tags { pdf.artifact(body) } else { body }
+
 #let prose(sticky: false, body) = block(width: 100%, sticky: sticky, inset: (right: page-width - prose-width), body)
 #let aside(body) = block(above: 1.1em, text(size: 9pt, fill: grey, body))
 #let below(body) = linebreak() + text(size: 0.9em, weight: 400, fill: grey, body)
 #let kicker(body, fill: grey) = text(size: 8.5pt, weight: 600, tracking: 0.08em, fill: fill, upper(body))
 
 #let swatch(colour, body) = {
-  box(width: 1.15em, pdf.artifact(circle(radius: 0.34em, fill: colour)))
+  box(width: 1.15em, artifact(circle(radius: 0.34em, fill: colour)))
   body
 }
 
 // A line from low to high, over zero and its band. The dot is hollow unless the gap is clear.
 #let interval(colour, zero, margin, low, middle, high, is-clear) = {
   let at(start, shape) = place(horizon + left, dx: start, shape)
-  box(width: 9em, height: 0.66em, pdf.artifact({
+  box(width: 9em, height: 0.66em, artifact({
     at(zero - margin, rect(width: 2 * margin, height: 1.62em, fill: luma(234)))
     at(zero, rect(width: 0.4pt, height: 1.62em, fill: grey))
     at(low, rect(width: high - low, height: 1.2pt, fill: colour))
@@ -34,7 +38,7 @@
 }
 
 #let formula(alt, body) = {
-  set math.equation(alt: alt)
+  set math.equation(alt: alt) if has-tags
   body
 }
 
@@ -215,7 +219,7 @@
   set list(spacing: 0.75em)
   set enum(spacing: 0.75em)
   set table(stroke: (x, y) => (bottom: if y == 0 { 0.6pt + ink } else { hairline }), inset: (x: 6pt, y: 4pt))
-  set math.equation(alt: "A numbered formula") // Quarto wraps each in an equation of its own.
+  set math.equation(alt: "A numbered formula") if has-tags // Quarto wraps each in another.
   show link: set text(fill: accent)
   show raw.where(block: true): set block(fill: luma(245))
   // A very long word may break anywhere, rather than run out of its cell.

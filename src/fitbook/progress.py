@@ -1,0 +1,26 @@
+"""A bar with the time left, for work that turns out to be long."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+SECONDS_BETWEEN, WIDTH = 2, 20
+
+
+def with_progress(
+    items: Iterable[Item], total: int, doing: str, say: Callable[[str], None]
+) -> Iterator[Item]:
+    started = reported = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if done < total and (now := time.monotonic()) - reported > SECONDS_BETWEEN:
+            bar, left = "#" * (WIDTH * done // total), (now - started) / done * (total - done)
+            say(f"  {doing} [{bar:.<{WIDTH}}] {done} of {total}, about {duration(left)} left\r")
+            reported = now
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.0f} h"
