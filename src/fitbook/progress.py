@@ -1,7 +1,7 @@
 """A bar with the time left, for work that turns out to be long."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
+from time import monotonic
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -11,10 +11,10 @@ SECONDS_BETWEEN, WIDTH = 2, 20
 def with_progress(
     items: Iterable[Item], total: int, doing: str, say: Callable[[str], None]
 ) -> Iterator[Item]:
-    started = reported = time.monotonic()
+    started = reported = monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if done < total and (now := time.monotonic()) - reported > SECONDS_BETWEEN:
+        if done < total and (now := monotonic()) - reported > SECONDS_BETWEEN:
             bar, left = "#" * (WIDTH * done // total), (now - started) / done * (total - done)
             say(f"  {doing} [{bar:.<{WIDTH}}] {done} of {total}, about {duration(left)} left\r")
             reported = now
