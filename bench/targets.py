@@ -1,6 +1,6 @@
 """Whole commands, timed side by side with what they replace. `make bench` runs this.
 
-Usage: targets.py JUPYTER_PYTHON [notebook] [rebuild] [variants] [large] [commands]
+Usage: targets.py JUPYTER_PYTHON [notebook] [rebuild] [variants] [large] [corners] [commands]
 """
 
 import os
@@ -12,7 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from sklearn import metrics
 from tables import table
 
 import fitbook
@@ -30,6 +32,11 @@ folds = 0
 [models.naive_bayes]
 [models.gradient_boosting]
 """
+TEN = [
+    "logistic", "linear", "lda", "qda", "naive_bayes", "knn", "tree", "adaboost",
+    "random_forest", "gradient_boosting",
+]  # fmt: skip
+SMALLER = {"random_forest": "trees = 100\n", "gradient_boosting": "rounds = 10\n"}
 # A fresh process reports its own peak memory, which a child of this one would inherit.
 PEAK = (
     "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True);"
@@ -45,6 +52,27 @@ def command(*words, before=lambda: None):
         return time.perf_counter() - started
 
     return run
+
+
+def timed(work):
+    def run():
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    return run
+
+
+def peak_gigabytes(spec):
+    words = [sys.executable, "-c", PEAK, *FITBOOK, "build", spec, "--no-cache"]
+    return int(subprocess.run(words, check=True, capture_output=True).stdout.split()[-1]) / 1e6
+
+
+def spec_for(name, frame, models, more=""):
+    frame.to_csv(f"{name}.csv", index=False)
+    tables = "".join(f"[models.{model}]\n{SMALLER.get(model, '')}" for model in models)
+    Path(f"{name}.toml").write_text(f'data = "{name}.csv"\ntarget = "y"\n{more}\n{tables}')
+    return f"{name}.toml"
 
 
 def cold(spec, *options):
@@ -65,15 +93,18 @@ def row(case, ours, theirs, against, target):
 
 
 def notebook():
-    for name, target in (("speed", "0.25"), ("titanic", "0.33")):
+    for name in ("speed", "titanic"):
         theirs = command(QUARTO, "render", f"{name}.qmd", "--to", "typst", "--no-execute-daemon")
         theirs()  # Jupyter's first run compiles its libraries.
-        row(
-            f"Cold PDF, {name}",
-            *medians(cold(f"{name}.toml", "--to", "pdf"), theirs),
-            "notebook",
-            target,
-        )
+        ours = {f"Cold PDF, {name}": (cold(f"{name}.toml", "--to", "pdf"), "0.25")}
+        if name == "titanic":
+            Path("default.toml").write_text(
+                Path("titanic.toml").read_text().replace("repeats", "#")
+            )
+            ours["The same, with the default 3 × 5 folds"] = cold("default.toml", "--to=pdf"), "0.5"
+        *times, slow = medians(*(timer for timer, _ in ours.values()), theirs)
+        for (case, (_, most)), seconds in zip(ours.items(), times, strict=True):
+            row(case, seconds, slow, "notebook", most)
 
 
 def rebuild():
@@ -102,6 +133,19 @@ def rebuild():
     row("Rebuild with nothing changed", same, empty, "empty page", "0.4")
     row("`--help`", usage, empty, "empty page", "0.4")
 
+    words = [*FITBOOK, "preview", "roads-handout.toml", "--no-browser"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as server:
+
+        def ready():
+            next(line for line in server.stderr if line == b"Ready.\n")
+
+        ready()
+        saved, empty = medians(
+            timed(lambda: (edit(), ready())), command(QUARTO, "render", "empty.qmd"), rounds=5
+        )
+        server.terminate()
+    row("From saving a lesson to its preview", saved, empty, "empty HTML page", "1.5")
+
 
 def variants():
     for name in ("worksheet", "roads-handout"):
@@ -122,30 +166,56 @@ def large():
         Path(f"{name}.toml").write_text(LARGE.format(name))
     bare = command(sys.executable, BENCH / "bare.py", "million.csv")
     ours, theirs, tenth = medians(cold("million.toml"), bare, cold("tenth.toml"))
-    row("1,000,000 × 20, to HTML", ours, theirs, "bare script", "2")
+    row("1,000,000 × 20, to HTML", ours, theirs, "bare script", "1.5")
     row("1,000,000 × 20, to HTML", ours, tenth, "100,000 rows", "11")
-
-    def timed(work):
-        def run():
-            started = time.perf_counter()
-            work()
-            return time.perf_counter() - started
-
-        return run
 
     reads = (
         timed(lambda: load_dataset(fitbook.load("million.toml").spec, Path())),
         timed(lambda: pd.read_csv("million.csv")),
     )
     row("Reading and typing those rows", *medians(*reads, rounds=9), "`read_csv`", "2.5")
-    peak = subprocess.run(
-        [sys.executable, "-c", PEAK, *FITBOOK, "build", "million.toml"],
-        check=True,
-        capture_output=True,
-    )
+    peak = peak_gigabytes("million.toml")
     size = Path("reports/million/million.html").stat().st_size
-    print(f"| Their peak memory | {int(peak.stdout.split()[-1]) / 1e6:.1f} GB | | | 3 GB |")
+    print(f"| Their peak memory | {peak:.1f} GB | | | 3 GB |")
     print(f"| Their HTML | {size / 1e6:.1f} MB | | | 3 MB |")
+
+
+def corners():
+    for case, frame, models in (
+        ("kNN and SVM, 10,000 rows", table(10_000, 20, 2, seed=3), ["knn", "svm"]),
+        ("2,000 × 300", table(2000, 300, 2, seed=3), ["lda", "naive_bayes", "tree"]),
+    ):
+        whole = cold(spec_for("whole", frame, models))
+        plain = cold(spec_for("plain", frame, models, 'view = [{ show = "scores" }]'))
+        row(f"Default report, {case}", *medians(whole, plain, rounds=1), "`scores` alone", "2")
+
+    ten = spec_for("ten", table(2000, 100, 10, seed=3), TEN, "[split]\nfolds = 3\nrepeats = 1")
+    print(f"| Ten models, ten classes, 100 features | {cold(ten, '--to=pdf')():.2f} | | | |")
+
+    rng = np.random.default_rng(3)
+    codes = pd.DataFrame(rng.integers(950, size=(10_000, 3)), columns=list("abc"))
+    frame = ("level" + codes.astype(str)).assign(y=(codes.a < 30) ^ (rng.random(10_000) < 0.1))
+    peak = peak_gigabytes(spec_for("levels", frame, ["tree"], 'features = ["a", "b", "c"]'))
+    print(f"| Peak memory of a tree on 3 × 950 levels | {peak:.2f} GB | | | 0.8 GB |")
+
+    truth = rng.integers(2, size=1_000_000)
+    chances = 1 / (1 + np.exp(0.5 - truth[:, None] - rng.normal(size=(len(truth), 5))))
+    pd.DataFrame(chances.round(5), columns=list("abcde")).assign(y=truth).to_csv(
+        "made.csv", index=False
+    )
+    ours = timed(lambda: fitbook.compare("made.csv", "y").results)
+    row("`compare`, 1,000,000 × 5", *medians(ours, timed(bare_scores), rounds=1), "bare", "3")
+
+
+def bare_scores():
+    made = pd.read_csv("made.csv")
+    truth = made.pop("y")
+    for _, chances in made.items():
+        for name in ("roc_auc", "average_precision"):
+            getattr(metrics, f"{name}_score")(truth, chances)
+        metrics.log_loss(truth, chances), metrics.brier_score_loss(truth, chances)
+        for name in ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "cohen_kappa"):
+            getattr(metrics, f"{name}_score")(truth, chances > 0.5)
 
 
 def commands():
@@ -182,6 +252,6 @@ if __name__ == "__main__":
         )
         command(*FITBOOK, "setup")()
         print("| Case | Seconds | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
-        for part in (notebook, rebuild, variants, large, commands):
+        for part in (notebook, rebuild, variants, large, corners, commands):
             if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
                 part()

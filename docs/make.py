@@ -25,15 +25,11 @@ INTRO = """\
 Written by `make docs`. Put a view's lines under `[[view]]` in a spec, or in a lesson's view block.
 [The reference](reference.md#views) has every setting."""
 
-# The example that shows each view, and the lines that follow `show`.
+# The example that shows a view, if not plain Titanic, and the lines that follow `show`.
 EXAMPLES = {
-    "summary": ("titanic", ""),
-    "comparison": ("titanic", ""),
     "scores": ("titanic", 'metrics = ["accuracy", "kappa", "auc"]'),
-    "folds": ("titanic", ""),
     "tuning": ("penguins", 'models = ["knn", "tree"]'),
     "confusion": ("titanic", 'models = ["logistic", "tree"]'),
-    "class_scores": ("titanic", ""),
     "threshold": ("pumps", 'models = ["logistic"]'),
     "roc": ("titanic", 'models = ["logistic", "tree"]'),
     "precision_recall": ("pumps", ""),
@@ -52,21 +48,17 @@ EXAMPLES = {
     "subgroups": ("titanic", 'by = "Pclass"\nmodels = ["logistic", "tree"]'),
     "periods": ("churn", ""),
     "drift": ("churn", ""),
-    "data": ("titanic", ""),
-    "characteristics": ("titanic", ""),
     "scatter": ("roads-handout", 'sample = 16\nshade = "gap"'),
     "sigmoid": ("speed", ""),
     "prediction": ("speed", "given = { Grade = 12, Bumpiness = 6 }"),
     "training": ("roads-handout", 'models = ["small"]\nepochs = [1, 2, 5]'),
     "tree": ("titanic", 'models = ["tree"]'),
-    "splits": ("titanic", ""),
     "pruning": ("speed", 'models = ["tree"]'),
     "curve": ("titanic", 'models = ["logistic"]\naxes = ["Age"]\nby = "Sex"'),
     "distribution": ("penguins", ""),
     "parameters": ("penguins", 'models = ["lda"]'),
     "bootstrap": ("speed", 'models = ["logistic"]\nresamples = 200'),
     "code": ("speed", 'models = ["logistic"]'),
-    "methods": ("titanic", ""),
     "provenance": ("speed", ""),
 }
 
@@ -102,7 +94,7 @@ def gallery(reports):
     usual = {view.show for view in default_views(fitbook.load(SPECS / "titanic.toml").spec)}
     parts = [INTRO]
     for show, record in VIEWS.items():
-        example, lines = EXAMPLES[show]
+        example, lines = EXAMPLES.get(show, ("titanic", ""))
         shown = "by default" if show in usual | {"tuning", "threshold"} else "on request"
         if show in ("worth", "gains"):
             shown = "by default with a capacity" + (" or costs" if show == "worth" else "")

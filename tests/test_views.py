@@ -15,7 +15,6 @@ import fitbook
 from fitbook.charts.packing import vega_lite
 from fitbook.charts.theme import ink_on, rgb
 from fitbook.document import Bullets, Code, Figure, Table
-from fitbook.lesson.explanations import MODELS
 from fitbook.spec.models import KINDS
 from fitbook.spec.source import leaves
 from fitbook.spec.views import VIEWS
@@ -206,7 +205,7 @@ def test_a_cells_number_takes_the_ink_that_reads_better():
 
 
 def test_every_kind_has_its_explanation():
-    assert MODELS.keys() == KINDS.keys()
+    assert all(kind.explanation for kind in KINDS.values())
 
 
 def test_one_prediction_is_that_rows_line_of_the_predictions(report):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fitbook.document import Block, Bullets, Code, Exhibit, Figure, Heading, Table, Text
-from fitbook.lesson.explanations import MODELS, READING
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import PARTS, View
 
@@ -90,12 +89,12 @@ def _is_main_figure(block: Block) -> bool:
 
 
 def _reading(spec: Spec, view: View) -> list[Block]:
-    return [Text(READING[view.show])] if spec.explain and view.show in READING else []
+    return [Text(view.explanation)] if spec.explain and view.explanation else []
 
 
 def _models_explained(spec: Spec) -> list[Block]:
-    kinds = {model.kind: model.title for model in spec.models.values()}
-    return [Heading("The models"), Bullets([f"{name}. {MODELS[k]}" for k, name in kinds.items()])]
+    kinds = dict.fromkeys(f"{model.title}. {model.explanation}" for model in spec.models.values())
+    return [Heading("The models"), Bullets(list(kinds))]
 
 
 def _shows_something(blocks: list[Block]) -> bool:

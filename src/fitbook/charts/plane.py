@@ -15,11 +15,20 @@ import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array
-from fitbook.charts import raster, text
+from fitbook.charts import text
 from fitbook.charts.facets import Heading, faceted
 from fitbook.charts.look import Look
+from fitbook.charts.plane_axes import (
+    axis_scale,
+    axis_title,
+    digits_of,
+    end_labels,
+    level_names,
+    number_axis,
+)
+from fitbook.charts.plane_keys import key
 from fitbook.charts.row_axis import LINE
-from fitbook.charts.theme import GREY, INK, PAGE_WIDTH, SHAPES, WHITE, hex_code, tint
+from fitbook.charts.theme import GREY, INK, PAGE_WIDTH, SHAPES, WHITE
 from fitbook.explain.axes import Axis
 
 SPACING = 12
@@ -72,7 +81,7 @@ class Canvas:
 
     @property
     def width(self) -> int:
-        labels = _level_names(self.y, LEVEL_LETTERS) or _end_labels(self.y)
+        labels = level_names(self.y, LEVEL_LETTERS) or end_labels(self.y)
         letters = max(len(line) for label in labels for line in label.split("\n"))
         title = 15 * len(text.wrapped(self.y.title, 20))
         room = (PAGE_WIDTH - 12) // self.columns - SPACING - 12 - title - LETTER * letters
@@ -81,7 +90,7 @@ class Canvas:
     @property
     def height(self) -> int:
         tallest = {1: 320, 2: 230}.get(self.columns, 190) if self.rows == 1 else STACKED_HEIGHT
-        lines = max((n.count("\n") + 1 for n in _level_names(self.y, LEVEL_LETTERS)), default=0)
+        lines = max((n.count("\n") + 1 for n in level_names(self.y, LEVEL_LETTERS)), default=0)
         return max(min(self.width, tallest), LINE * lines * len(self.y.levels))
 
     def scatter(self, points: pd.DataFrame, outline: Array | None) -> alt.LayerChart:
@@ -180,8 +189,8 @@ class Canvas:
 
     def _with_axes(self, layers: Sequence[alt.Chart]) -> list[Any]:
         """The first layer describes the scales and axes for all."""
-        x = alt.X("x:Q", scale=_scale(self.x), axis=self._x_axis())
-        y = alt.Y("y:Q", scale=_scale(self.y), axis=self._y_axis())
+        x = alt.X("x:Q", scale=axis_scale(self.x), axis=self._x_axis())
+        y = alt.Y("y:Q", scale=axis_scale(self.y), axis=self._y_axis())
         return [layers[0].encode(x, y), *layers[1:]]
 
     def _frame(self) -> dict[str, Any]:
@@ -280,28 +289,28 @@ class Canvas:
 
     def _levels(self) -> alt.Parameter:
         """The names of a category's levels, which lie at 0, 1, 2 and so on."""
-        return text.parameter({"x": self._x_levels()[0], "y": _level_names(self.y, LEVEL_LETTERS)})
+        return text.parameter({"x": self._x_levels()[0], "y": level_names(self.y, LEVEL_LETTERS)})
 
     def _x_levels(self) -> tuple[list[str], int]:
         """Their names, and the angle at which those fit."""
         letters = self.width // max(len(self.x.levels), 1) // LETTER
         if letters < min(max(map(len, self.x.levels), default=0), 8):
-            return _level_names(self.x, 2 * LEVEL_LETTERS), -90
-        return _level_names(self.x, letters), 0
+            return level_names(self.x, 2 * LEVEL_LETTERS), -90
+        return level_names(self.x, letters), 0
 
     def _x_axis(self) -> alt.Axis:
-        title = text.wrapped(_title(self.x), self.width // LETTER + 2)
+        title = text.wrapped(axis_title(self.x), self.width // LETTER + 2)
         if self.x.levels:
             return self._level_axis("x", self.x, title=title, labelAngle=self._x_levels()[1])
-        return _number_axis(self.x, title, self.width / 50)
+        return number_axis(self.x, title, self.width / 50)
 
     def _y_axis(self) -> alt.Axis:
-        title = text.wrapped(_title(self.y), self.height // LETTER + 2)
+        title = text.wrapped(axis_title(self.y), self.height // LETTER + 2)
         if self.y.levels:
             lines = f"length(split({self._levels().name}.y[datum.value], '\\n'))"
             centred = alt.ExprRef(f"-7 * ({lines} - 1)")
             return self._level_axis("y", self.y, title=title, titlePadding=3, labelOffset=centred)
-        return _number_axis(self.y, title, self.height / 40)
+        return number_axis(self.y, title, self.height / 40)
 
     def _level_axis(self, channel: str, axis: Axis, **settings: Any) -> alt.Axis:
         return alt.Axis(
@@ -318,7 +327,7 @@ class Canvas:
 
     def _rounded(self, corners: Array) -> Array:
         x, y = corners.T
-        return np.column_stack([x.round(_digits(self.x)), y.round(_digits(self.y))])
+        return np.column_stack([x.round(digits_of(self.x)), y.round(digits_of(self.y))])
 
     def _tooltip(self, points: pd.DataFrame) -> list[alt.Tooltip]:
         titles = {
@@ -340,31 +349,6 @@ class Canvas:
             title = text.title(self.probability_title)
             lines.append(alt.Tooltip("probability:Q", title=title, format=".1%"))
         return lines
-
-
-def probability_fill(look: Look, positive: int, middle: float) -> alt.Color:
-    """The colours of `raster.positive_class`, as a scale for points."""
-    low, high = (
-        hex_code(tint(look.class_colour_of(k), raster.STRONGEST)) for k in (1 - positive, positive)
-    )
-    scale = alt.Scale(domain=[0, middle, 1], range=[low, WHITE, high], interpolate="rgb")
-    legend = _ramp(f"Probability of {look.classes[positive]}", [0, 0.5, 1], "top")
-    return alt.Color("probability:Q", scale=scale, legend=legend)
-
-
-def key(colour: alt.Color | alt.Fill) -> Any:
-    """The legend of a picture's colours, where no point has them."""
-    nothing = pd.DataFrame({"probability": [], "predicted": []})
-    return alt.Chart(nothing).mark_square(opacity=1).encode(colour)
-
-
-def strength_fill(look: Look) -> alt.Fill:
-    """The strengths of `raster.likeliest_class`, in grey."""
-    ends = [1 / len(look.classes), 1]
-    colours = [WHITE, hex_code(tint(GREY, raster.STRONGEST))]
-    scale = alt.Scale(domain=ends, range=colours, interpolate="rgb")
-    legend = _ramp("Probability of the likeliest class", ends, "bottom")
-    return alt.Fill("probability:Q", scale=scale, legend=legend)
 
 
 def _borders() -> Any:
@@ -393,64 +377,3 @@ def _guides() -> Any:
         .transform_filter("isValid(datum.guide)")
         .encode(X, Y, alt.Detail("guide:N"), strokeDash=dash)
     )
-
-
-def _ramp(title: str, values: list[float], orient: Any) -> alt.Legend:
-    return alt.Legend(
-        title=text.wrapped(title, 36),
-        values=values,
-        format=".0%",
-        orient=orient,
-        gradientLength=130,
-        gradientThickness=9,
-    )
-
-
-def _title(axis: Axis) -> str:
-    return f"{axis.title} (log scale)" if axis.is_log else axis.title
-
-
-def _scale(axis: Axis) -> alt.Scale:
-    if axis.is_log:
-        return alt.Scale(type="log", domain=list(axis.domain), nice=False)
-    return alt.Scale(domain=list(axis.domain), nice=False, zero=False)
-
-
-def _number_axis(axis: Axis, title: list[str], ticks: float) -> alt.Axis:
-    return alt.Axis(
-        title=title,
-        titlePadding=3,
-        grid=False,
-        tickCount=alt.Undefined if axis.is_log else max(round(ticks), 3),
-        tickMinStep=1 if axis.jitter else alt.Undefined,
-        values=_log_ticks(axis) if axis.is_log else alt.Undefined,
-        format=",.12~g",
-        labelOverlap="greedy" if axis.is_log else True,
-        labelSeparation=4,
-        labelFlush=False,
-    )
-
-
-def _log_ticks(axis: Axis) -> Any:
-    low, high = np.log10(axis.domain)
-    if high - low < 1:
-        return alt.Undefined
-    multiples = [1] if high - low > 3 else [1, 3]
-    powers = range(int(np.floor(low)), int(high) + 1)
-    return [float(f"{multiple}e{power}") for power in powers for multiple in multiples]
-
-
-def _end_labels(axis: Axis) -> list[str]:
-    """About the longest labels that a number's axis will have."""
-    digits = max(_digits(axis) - 3, 0)
-    return [f"{end:,.{digits}f}" for end in axis.domain]
-
-
-def _digits(axis: Axis) -> int:
-    """The decimals that place a mark to within a pixel."""
-    span = axis.domain[0] if axis.is_log else np.ptp(axis.domain)
-    return 3 - int(np.floor(np.log10(span / 2)))
-
-
-def _level_names(axis: Axis, letters: int) -> list[str]:
-    return ["\n".join(text.wrapped(level, letters)) for level in axis.levels]

@@ -18,7 +18,6 @@ from fitbook.spec.rules import ModelNames
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view
 
-LISTS = ("OrderedList", "BulletList")
 ENCLOSURES = ("BlockQuote", "DefinitionList", "Note")
 
 

@@ -1,7 +1,8 @@
 """The pipeline for each kind of model. A kind's library is imported only when it is used."""
 
+import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -78,7 +79,7 @@ Steps = tuple[Encoder | None, Any]  # Any encoder, and the classifier.
 
 def make_pipeline(settings: kinds.Model, recipe: Recipe) -> Any:
     """An unfitted `Pipeline` from the model's own features, as numbers and codes, to classes."""
-    encoder, classifier = BUILDERS[settings.kind](settings, recipe)
+    encoder, classifier = _steps(settings, recipe)
     steps = _filling_steps(settings, recipe) if recipe.inputs else []
     if encoder is not None:
         steps.append(("encoder", encoder))
@@ -144,10 +145,18 @@ def _model_matrix(recipe: Recipe, scaling: Scaling | None = None) -> Encoder:
     return Encoder(recipe.categories, ordered, contrasts=True, scaling=scaling)
 
 
+@functools.singledispatch
+def _steps(settings: kinds.Model, recipe: Recipe) -> Steps:
+    """The encoder, if any, and the classifier. Each kind registers its own."""
+    raise TypeError(f"{settings.kind} cannot be fitted")
+
+
+@_steps.register
 def _baseline(settings: kinds.Baseline, recipe: Recipe) -> Steps:
     return None, DummyClassifier()
 
 
+@_steps.register
 def _perceptron(settings: kinds.Perceptron, recipe: Recipe) -> Steps:
     from fitbook.models.perceptron import PerceptronClassifier
 
@@ -156,12 +165,14 @@ def _perceptron(settings: kinds.Perceptron, recipe: Recipe) -> Steps:
     )
 
 
+@_steps.register
 def _naive_bayes(settings: kinds.NaiveBayes, recipe: Recipe) -> Steps:
     from fitbook.models.naive_bayes import NaiveBayesClassifier
 
     return None, NaiveBayesClassifier(recipe.categories, settings.laplace)
 
 
+@_steps.register
 def _logistic(settings: kinds.Logistic, recipe: Recipe) -> Steps:
     if settings.penalty == "none":
         from fitbook.models.logistic import LogisticClassifier
@@ -191,12 +202,14 @@ def reference_class(data: Dataset, present: Sequence[int]) -> int:
     return 0 if data.task == "binary" else int(np.argmin(present))
 
 
+@_steps.register
 def _linear(settings: kinds.Linear, recipe: Recipe) -> Steps:
     from fitbook.models.linear import LeastSquaresClassifier
 
     return _model_matrix(recipe), LeastSquaresClassifier()
 
 
+@_steps.register
 def _tree(settings: kinds.Tree, recipe: Recipe) -> Steps:
     from sklearn.tree import DecisionTreeClassifier
 
@@ -213,6 +226,7 @@ def _tree(settings: kinds.Tree, recipe: Recipe) -> Steps:
     return _for_trees(recipe), PrunedTreeClassifier(tree, settings.complexity)
 
 
+@_steps.register
 def _error_tree(settings: kinds.ErrorTree, recipe: Recipe) -> Steps:
     from fitbook.models.error_tree import ErrorTreeClassifier
 
@@ -221,6 +235,7 @@ def _error_tree(settings: kinds.ErrorTree, recipe: Recipe) -> Steps:
     )
 
 
+@_steps.register
 def _random_forest(settings: kinds.RandomForest, recipe: Recipe) -> Steps:
     from fitbook.models.random_forest import ForestClassifier
 
@@ -232,6 +247,7 @@ def _random_forest(settings: kinds.RandomForest, recipe: Recipe) -> Steps:
     )
 
 
+@_steps.register
 def _adaboost(settings: kinds.AdaBoost, recipe: Recipe) -> Steps:
     from sklearn.ensemble import AdaBoostClassifier
     from sklearn.tree import DecisionTreeClassifier
@@ -244,6 +260,7 @@ def _adaboost(settings: kinds.AdaBoost, recipe: Recipe) -> Steps:
     )
 
 
+@_steps.register
 def _gradient_boosting(settings: kinds.GradientBoosting, recipe: Recipe) -> Steps:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
@@ -258,6 +275,7 @@ def _gradient_boosting(settings: kinds.GradientBoosting, recipe: Recipe) -> Step
     )
 
 
+@_steps.register
 def _knn(settings: kinds.Neighbours, recipe: Recipe) -> Steps:
     from sklearn.neighbors import KNeighborsClassifier
 
@@ -267,6 +285,7 @@ def _knn(settings: kinds.Neighbours, recipe: Recipe) -> Steps:
     return encoder, KNeighborsClassifier(settings.k)
 
 
+@_steps.register
 def _svm(settings: kinds.SupportVectors, recipe: Recipe) -> Steps:
     from sklearn.svm import SVC
 
@@ -280,40 +299,24 @@ def _svm(settings: kinds.SupportVectors, recipe: Recipe) -> Steps:
     )
 
 
+@_steps.register
 def _lda(settings: kinds.LinearDiscriminant, recipe: Recipe) -> Steps:
     from fitbook.models.discriminant import DiscriminantClassifier
 
     return _model_matrix(recipe, "all"), DiscriminantClassifier(pooled=True)
 
 
+@_steps.register
 def _qda(settings: kinds.QuadraticDiscriminant, recipe: Recipe) -> Steps:
     from fitbook.models.discriminant import DiscriminantClassifier
 
     return _model_matrix(recipe, "all"), DiscriminantClassifier(False, settings.shrink)
 
 
+@_steps.register
 def _imported(settings: kinds.Imported, recipe: Recipe) -> Steps:
     from fitbook.models.imported import imported_classifier
 
     threads = recipe.threads if len(recipe.truth) > ROWS_WORTH_THREADS else 1
     classifier = imported_classifier(settings, recipe.data, recipe.present, recipe.seed, threads)
     return _one_hot(recipe, settings.scale), classifier
-
-
-BUILDERS: dict[str, Callable[[Any, Recipe], Steps]] = {
-    "baseline": _baseline,
-    "perceptron": _perceptron,
-    "naive_bayes": _naive_bayes,
-    "logistic": _logistic,
-    "linear": _linear,
-    "tree": _tree,
-    "error_tree": _error_tree,
-    "random_forest": _random_forest,
-    "adaboost": _adaboost,
-    "gradient_boosting": _gradient_boosting,
-    "knn": _knn,
-    "svm": _svm,
-    "lda": _lda,
-    "qda": _qda,
-    "sklearn": _imported,
-}

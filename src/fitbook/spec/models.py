@@ -25,6 +25,7 @@ class Model(Settings):
 
     kind: ClassVar[str]
     title: ClassVar[str]
+    explanation: ClassVar[str]  # For `explain = true`.
     output: ClassVar[Output] = "probability"
     handles_missing: ClassVar[bool] = False
     fits_training_rows: ClassVar[bool] = False  # A high training score is by design.
@@ -78,6 +79,10 @@ class Baseline(Model):
 
     kind = "baseline"
     title = "Baseline"
+    explanation = (
+        "It ignores the features and gives every row the same class. A model that cannot beat it "
+        "has learned nothing useful."
+    )
 
 
 class Perceptron(Weighted):
@@ -86,6 +91,11 @@ class Perceptron(Weighted):
     kind = "perceptron"
     title = "Perceptron"
     output = "margin"
+    explanation = (
+        "It adds up the features, each times a weight, and classifies by the sign. After each "
+        "mistake in training it moves the weights toward the right answer. If no straight "
+        "boundary divides the classes it never settles, and the order of the rows matters."
+    )
     rate: float = setting(0.01, "The learning rate.", gt=0)
     epochs: int = setting(100, "Passes over the training rows.", ge=1, le=100_000)
     scale: bool = setting(True, "Standardise the numbers first.")
@@ -99,6 +109,11 @@ class NaiveBayes(Model):
     title = "Naive Bayes"
     handles_missing = True
     simpler_when_higher = ("laplace",)
+    explanation = (
+        "It learns how each feature is spread within each class, then uses Bayes' rule. It treats "
+        "the features as independent within a class, so related features are counted twice and "
+        "its probabilities can be too sure."
+    )
     laplace: float = setting(0.0, "Added to the count of every level.", ge=0)
 
 
@@ -108,6 +123,11 @@ class Logistic(Regression, Weighted):
     kind = "logistic"
     title = "Logistic regression"
     simpler_when_higher = ("strength",)
+    explanation = (
+        "It takes the log odds of a class to be a weighted sum of terms, and finds the weights "
+        "that make the training labels most likely. Its boundary is straight unless it is given "
+        "powers or interactions."
+    )
     penalty: Literal["none", "ridge", "lasso"] = setting(
         "none", "Shrinks the standardised coefficients. A penalised fit has no p-values."
     )
@@ -120,6 +140,10 @@ class Linear(Regression):
     kind = "linear"
     title = "Linear regression"
     output = "share"
+    explanation = (
+        "It fits a line to an outcome coded 0 or 1, and cuts the fitted value at a threshold. The "
+        "value can leave the range 0 to 1, so it is not a probability."
+    )
 
 
 class AnyTree(Model):
@@ -134,6 +158,11 @@ class Tree(AnyTree, Weighted):
 
     kind = "tree"
     title = "Decision tree"
+    explanation = (
+        "It asks yes-or-no questions of one feature at a time, each chosen to leave the purest "
+        "groups, and predicts from the training rows in the final group. Deep trees memorise "
+        "noise."
+    )
     min_leaf: int = setting(5, "The fewest training rows in a leaf.", ge=1)
     min_gain: float = setting(0.0, "The least fall in overall impurity that earns a split.", ge=0)
     prune: float = setting(0.0, "Prune to the least impurity + prune × leaves.", ge=0)
@@ -158,6 +187,10 @@ class ErrorTree(AnyTree):
 
     kind = "error_tree"
     title = "Error tree"
+    explanation = (
+        "It splits the rows by whichever feature leaves the fewest mistakes, and repeats that "
+        "within each branch. It stops when a split no longer pays."
+    )
     min_node: int = setting(2, "The fewest training rows in a node that may be split.", ge=2)
     min_gain: float = setting(
         0.0, "A split must lower its node's error by more than this. Below 0, any will do.", ge=-1
@@ -173,6 +206,11 @@ class RandomForest(Weighted):
     handles_missing = True
     fits_training_rows = True
     simpler_when_higher = ("min_leaf",)
+    explanation = (
+        "It averages many deep trees. Each sees a resample of the rows and, at each split, a "
+        "random few features, so their mistakes partly cancel. A near-perfect training score is "
+        "normal for a forest and says little."
+    )
     trees: int = setting(500, "The number of trees.", ge=1, le=100_000)
     max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
     min_leaf: int = setting(1, "The fewest training rows in a leaf.", ge=1)
@@ -188,6 +226,10 @@ class AdaBoost(Weighted):
 
     kind = "adaboost"
     title = "AdaBoost"
+    explanation = (
+        "It fits small trees one after another, each time giving more weight to the rows that the "
+        "last tree got wrong. The trees then vote, the more accurate ones with more say."
+    )
     rounds: int = setting(50, "The number of trees.", ge=1, le=100_000)
     rate: float = setting(1.0, "Shrinks each tree's vote.", gt=0)
     max_depth: int = setting(1, "The depth of each tree.", ge=1)
@@ -201,6 +243,10 @@ class GradientBoosting(Weighted):
     handles_missing = True
     fits_training_rows = True
     simpler_when_higher = ("min_leaf",)
+    explanation = (
+        "It adds small trees one after another, each correcting what the sum so far gets wrong. "
+        "Smaller steps need more rounds but usually generalise better."
+    )
     rounds: int = setting(100, "The number of trees.", ge=1, le=100_000)
     rate: float = setting(0.1, "Shrinks each tree's step.", gt=0)
     max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
@@ -214,6 +260,10 @@ class Neighbours(Model):
     kind = "knn"
     title = "Nearest neighbours"
     simpler_when_higher = ("k",)
+    explanation = (
+        "It finds the training rows nearest to a new one and lets them vote. Few neighbours give "
+        "a jagged boundary, and many give a smooth one."
+    )
     k: int = setting(5, "The number of neighbours.", ge=1)
     scale: bool = setting(True, "Standardise the numbers first.")
 
@@ -224,6 +274,10 @@ class SupportVectors(Weighted):
     kind = "svm"
     title = "Support vector machine"
     output = "margin"
+    explanation = (
+        "It seeks the boundary with the widest margin between the classes, paying a cost for each "
+        "row that intrudes. A kernel lets the boundary curve. It gives no probabilities."
+    )
     kernel: Literal["radial", "linear", "polynomial"] = setting("radial", "The kernel.")
     cost: float = setting(1.0, "The price of a row inside the margin.", gt=0)
     gamma: float | None = setting(None, "The kernel's narrowness. Default: 1 / columns.", gt=0)
@@ -236,6 +290,10 @@ class LinearDiscriminant(Model):
 
     kind = "lda"
     title = "LDA"
+    explanation = (
+        "It treats each class as a normal cloud with its own centre and a shared shape, which "
+        "makes the boundaries straight."
+    )
 
 
 class QuadraticDiscriminant(Model):
@@ -244,6 +302,10 @@ class QuadraticDiscriminant(Model):
     kind = "qda"
     title = "QDA"
     simpler_when_higher = ("shrink",)
+    explanation = (
+        "It treats each class as a normal cloud with its own centre and shape, which lets the "
+        "boundaries curve but needs more rows."
+    )
     shrink: float = setting(0.0, "Moves each covariance toward the identity.", ge=0, le=1)
 
 
@@ -253,6 +315,7 @@ class Imported(Weighted):
     kind = "sklearn"
     title = "Classifier"
     fits_training_rows = True
+    explanation = "It comes from another library; the last table gives its name and settings."
     estimator: str = setting(
         ..., "Such as `sklearn.ensemble.ExtraTreesClassifier`. Other packages need `--allow`."
     )
@@ -271,6 +334,7 @@ class Given(Model):
 
     kind = "predictions"
     title = "Predictions"
+    explanation = "It was fitted elsewhere, and only its predictions are known here."
     column: str | None = setting(
         None, "The positive class's probability, a score or a label. Default: the model's name."
     )

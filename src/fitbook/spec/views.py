@@ -22,6 +22,7 @@ PARTS = {
 }
 # See `fitting.refits`.
 RefitKind = Literal["fewer_rows", "unpruned_trees", "with_history", "along_slider", "resampled"]
+VIEWS: dict[str, type["View"]] = {}  # Each record that has a `show` adds itself.
 
 
 class View(Settings):
@@ -29,6 +30,7 @@ class View(Settings):
 
     show: ClassVar[str]
     heading: ClassVar[str]
+    explanation: ClassVar[str] = ""  # How to read it, for `explain = true`.
     part: ClassVar[str] = "appendix"
     needs: ClassVar[Need] = "predictions"
     refits: ClassVar[RefitKind | None] = None
@@ -42,6 +44,11 @@ class View(Settings):
     )  # fmt: skip
     study: str | None = setting(None, "In a lesson, show one of the spec's `studies` instead.")
     only: Literal["figure", "table"] | None = setting(None, "Show the figures or the tables alone.")
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if "show" in vars(cls):
+            VIEWS[cls.show] = cls
 
     @property
     def refit_kind(self) -> RefitKind | None:
@@ -110,6 +117,12 @@ class Comparison(OfModels):
     show = "comparison"
     heading = "Is the difference real?"
     part = "choice"
+    explanation = (
+        "Other rows would have given other scores, so a lead may be luck. Each interval spans the "
+        "differences that the data leave plausible. One that includes zero does not show that "
+        "two models are equal, only that these rows cannot rank them. Its far end is the most "
+        "that choosing the wrong one is likely to cost."
+    )
 
 
 class Scores(OfModels):
@@ -118,6 +131,11 @@ class Scores(OfModels):
     show = "scores"
     heading = "Scores"
     part = "quality"
+    explanation = (
+        "Accuracy is the share of rows classified correctly. Precision is the share of rows "
+        "called positive that are, recall is the share of positives found, and F1 combines the "
+        "two. Log loss punishes confident mistakes. Judge a model by rows it did not learn from."
+    )
     metrics: list[str] | None = setting(None, "The metrics to list.", min_length=1)
 
 
@@ -126,6 +144,11 @@ class Folds(OfModels):
 
     show = "folds"
     heading = "Fold by fold"
+    explanation = (
+        "Cross-validation cuts the training rows into folds, and scores each fold with a model "
+        "fitted to the others or, in a split by time, to the earlier ones. The spread shows how "
+        "much a single score can owe to luck."
+    )
 
 
 class Tuning(OfModels):
@@ -134,6 +157,10 @@ class Tuning(OfModels):
     show = "tuning"
     heading = "Tuning"
     needs = "fits"
+    explanation = (
+        "A more flexible model tends to fit its training rows better, but past some point does "
+        "worse on new ones. The validation curve finds that point without using the test rows."
+    )
 
 
 class Confusion(OfModels):
@@ -142,6 +169,10 @@ class Confusion(OfModels):
     show = "confusion"
     heading = "Confusion matrices"
     part = "quality"
+    explanation = (
+        "Each row of a matrix is a true class and each column a prediction. Read along a row to "
+        "see what became of that class. Mistakes of different kinds seldom cost the same."
+    )
 
 
 class ClassScores(OfModels):
@@ -149,6 +180,11 @@ class ClassScores(OfModels):
 
     show = "class_scores"
     heading = "Scores by class"
+    explanation = (
+        "Sensitivity and specificity start from the truth: how many of a class were recognised? "
+        "Predictive values start from the prediction: how often was it right? Kappa is 0 for "
+        "chance agreement and 1 for no mistakes."
+    )
 
 
 class Threshold(OfModels):
@@ -157,6 +193,10 @@ class Threshold(OfModels):
     show = "threshold"
     heading = "Moving the threshold"
     part = "quality"
+    explanation = (
+        "A probability becomes a decision at a threshold. Lowering it finds more of the positives "
+        "and raises more false alarms."
+    )
 
 
 class Roc(OfModels):
@@ -165,6 +205,10 @@ class Roc(OfModels):
     show = "roc"
     heading = "ROC curves"
     part = "quality"
+    explanation = (
+        "A curve that bows toward the top left ranks positives above negatives. The area under "
+        "it, the AUC, is the chance that a random positive outranks a random negative."
+    )
 
 
 class PrecisionRecall(OfModels):
@@ -172,6 +216,10 @@ class PrecisionRecall(OfModels):
 
     show = "precision_recall"
     heading = "Precision and recall"
+    explanation = (
+        "Moving right finds more of the positives; the height is how many of the alarms are real. "
+        "When positives are rare, this tells more than the ROC curve."
+    )
 
 
 class Calibration(OfModels):
@@ -180,6 +228,10 @@ class Calibration(OfModels):
     show = "calibration"
     heading = "Calibration"
     part = "quality"
+    explanation = (
+        "Of the rows given a probability of 0.7, about 70% should turn out that way. Dots below "
+        "the diagonal mark probabilities that are too high."
+    )
     bins: int | None = setting(
         None, "Bins of about equally many rows. Default: 5 or 10.", ge=2, le=50
     )
@@ -191,6 +243,10 @@ class Gains(OfModels):
     show = "gains"
     heading = "Gains and lift"
     part = "quality"
+    explanation = (
+        "Sort the rows from the likeliest down, and act on the top ones. Lift is how many times "
+        "more positives that finds than picking rows at random."
+    )
 
 
 class NetBenefit(OfModels):
@@ -199,6 +255,10 @@ class NetBenefit(OfModels):
     show = "net_benefit"
     heading = "Net benefit"
     part = "quality"
+    explanation = (
+        "The threshold says how many false alarms one true find is worth. A model helps where its "
+        "curve is above both treating everybody and treating nobody."
+    )
 
 
 class Worth(OfModels):
@@ -207,6 +267,7 @@ class Worth(OfModels):
     show = "worth"
     heading = "What is it worth?"
     part = "quality"
+    explanation = "A model pays only if it costs less than the two policies that need no model."
 
 
 class Boundary(Map):
@@ -216,6 +277,10 @@ class Boundary(Map):
     heading = "Decision boundaries"
     part = "drivers"
     needs = "fits"
+    explanation = (
+        "A classifier divides the space of features into regions. The shape of the boundary shows "
+        "what the model assumes: a straight line, a curve or a set of boxes."
+    )
 
     margins: bool = setting(False, "Draw an SVM's margins, and ring its support vectors.")
     ellipses: bool = setting(False, "Draw the normal classes of LDA, QDA and naive Bayes.")
@@ -236,6 +301,10 @@ class Probability(Map):
     heading = "Predicted probabilities"
     part = "drivers"
     needs = "fits"
+    explanation = (
+        "Pale areas are where a model is unsure. A probability is the model's estimate for one "
+        "row, not a confidence interval, and it can be confidently wrong far from the data."
+    )
 
 
 class Importance(OfModels):
@@ -245,6 +314,10 @@ class Importance(OfModels):
     heading = "Variable importance"
     part = "drivers"
     needs = "fits"
+    explanation = (
+        "Shuffling a feature breaks its link with the outcome. The more the score suffers, the "
+        "more the model relied on it. That describes the model, and proves no cause."
+    )
     measures: Literal["all", "permutation", "forest"] = setting("all", "Which to show.")
     repeats: int | None = setting(
         None, "Shuffles of each column. Default: up to 10, and fewer with more rows.", ge=1, le=50
@@ -259,6 +332,11 @@ class Coefficients(OfModels):
     heading = "Coefficients"
     part = "drivers"
     needs = "fits"
+    explanation = (
+        "A coefficient is the change for one unit of its term, with the others held still. In a "
+        "logistic regression, the odds ratio is what that unit multiplies the odds by. A large "
+        "p-value means weak evidence, not no effect."
+    )
 
 
 class Deviance(OfModels):
@@ -268,6 +346,10 @@ class Deviance(OfModels):
     heading = "Analysis of deviance"
     part = "drivers"
     needs = "fits"
+    explanation = (
+        "Deviance measures misfit, and adding a term can only lower it. The test asks whether the "
+        "drop is larger than a useless term would give by chance."
+    )
     drop_one: bool = setting(False, "Add R's drop1 table with its AICs, however long it takes.")
 
 
@@ -277,6 +359,10 @@ class Disagreement(OfModels):
     show = "disagreement"
     heading = "Disagreements and mistakes"
     part = "mistakes"
+    explanation = (
+        "Rows that every model gets confidently wrong are worth a look. They may be mislabelled, "
+        "or depend on something that the features leave out."
+    )
     top: int = setting(6, "The most mistakes listed.", ge=1, le=200)
 
 
@@ -287,6 +373,7 @@ class Effects(OfModels):
     heading = "Effects"
     part = "drivers"
     needs = "fits"
+    explanation = "Each curve shows how the average prediction moves when one feature is changed."
     features: list[str] | None = setting(None, "Default: the four most telling.", min_length=1)
 
     def columns(self) -> dict[str, list[str]]:
@@ -300,6 +387,10 @@ class LearningCurve(OfModels):
     heading = "Learning curves"
     needs = "fits"
     refits = "fewer_rows"
+    explanation = (
+        "A wide gap between the curves is overfitting, which more rows can mend. If they meet at "
+        "a poor score, the model or its features are too simple."
+    )
 
 
 class Subgroups(OfModels):
@@ -308,6 +399,7 @@ class Subgroups(OfModels):
     show = "subgroups"
     heading = "Subgroups"
     part = "mistakes"
+    explanation = "A good overall score can hide a poor one for some group."
     by: str = setting(..., "Any column. Over 30 different numbers are cut into quarters.")
 
 
@@ -317,6 +409,11 @@ class Periods(OfModels):
     show = "periods"
     heading = "Period by period"
     part = "quality"
+    explanation = (
+        "A model is used on rows that come after those it learned from. A score that falls from "
+        "one period to the next, by more than the intervals allow, says that it ages and will "
+        "need refitting. A change in how common a class is can move a score too."
+    )
 
 
 class Drift(View):
@@ -326,6 +423,10 @@ class Drift(View):
     heading = "Shifts in the features"
     part = "mistakes"
     needs = "features"
+    explanation = (
+        "A model knows only the kinds of row that it learned from. A feature that has shifted "
+        "need not harm it, but is the first place to look when the test score falls short."
+    )
     top: int = setting(10, "The most features drawn.", ge=1, le=50)
 
 
@@ -335,6 +436,7 @@ class Data(View):
     show = "data"
     heading = "Rows and columns"
     part = "data"
+    explanation = "A score describes the rows that it comes from, and may not hold for others."
 
 
 class Scatter(Plane):
@@ -343,6 +445,9 @@ class Scatter(Plane):
     show = "scatter"
     heading = "The training rows"
     needs = "features"
+    explanation = (
+        "Where the classes overlap, no model that uses only these features can be always right."
+    )
     sample: int | None = setting(None, "Draw the rows that a model with this `sample` fits.", ge=2)
     shade: Literal["gap"] | Annotated[list[Point], Field(min_length=3)] | None = setting(
         None, 'Corners `[[x, y], ...]` of a region, or `"gap"` for where a dividing line can lie.'
@@ -355,6 +460,7 @@ class Characteristics(View):
     show = "characteristics"
     heading = "The features by class"
     needs = "features"
+    explanation = "A feature that differs between the classes may help to tell them apart."
 
 
 class Sigmoid(View):
@@ -362,6 +468,9 @@ class Sigmoid(View):
 
     show = "sigmoid"
     heading = "The sigmoid"
+    explanation = (
+        "Odds are p / (1 − p). Their logarithm can be any number, and the sigmoid undoes it."
+    )
 
 
 class Prediction(OfModels):
@@ -370,6 +479,7 @@ class Prediction(OfModels):
     show = "prediction"
     heading = "One prediction"
     needs = "fits"
+    explanation = "Models can agree on the class and still differ in how sure they are."
     row: int | None = setting(None, "A row number of the file. Default: the first test row.", ge=1)
     given: dict[str, Label] = setting({}, "Values to use instead of a row's.")
 
@@ -384,6 +494,7 @@ class Training(OfModels):
     heading = "Training"
     needs = "fits"
     refits = "with_history"
+    explanation = "Training error need not fall at every step, and test error need not follow it."
     epochs: list[Annotated[int, Field(ge=1)]] = setting(
         [], "Draw the perceptron's line after these epochs.", max_length=12
     )
@@ -396,6 +507,10 @@ class Curve(OfModels):
     heading = "Fitted probabilities"
     part = "drivers"
     needs = "fits"
+    explanation = (
+        "The ticks are the rows, at 0 or 1. A good curve is high where the upper ticks are thick "
+        "and the lower ones thin."
+    )
 
     axes: list[str] | None = setting(
         None, "One feature, a number. Default: the most telling.", min_length=1, max_length=1
@@ -417,6 +532,7 @@ class Distribution(View):
     heading = "Each feature by class"
     part = "data"
     needs = "features"
+    explanation = "A feature helps to the extent that the classes' values of it do not overlap."
 
     features: list[str] | None = setting(
         None, "Default: the six most telling.", min_length=1, max_length=12
@@ -434,6 +550,7 @@ class Parameters(OfModels):
     show = "parameters"
     heading = "What the model learned"
     needs = "fits"
+    explanation = "These numbers are the whole model: with Bayes' rule they give each prediction."
 
 
 class Bootstrap(OfModels):
@@ -443,6 +560,10 @@ class Bootstrap(OfModels):
     heading = "The bootstrap"
     needs = "fits"
     refits = "resampled"
+    explanation = (
+        "Drawing the rows again, with replacement, imitates collecting new data. The spread of "
+        "the refitted values is a standard error that needs no formula."
+    )
 
     term: str | None = setting(None, "As R names it. Default: the first after the intercept.")
     resamples: int = setting(1000, "How many times to refit.", ge=20, le=10_000)
@@ -454,6 +575,9 @@ class Code(OfModels):
     show = "code"
     heading = "The code"
     needs = "fits"
+    explanation = (
+        "The notebook that --to ipynb writes has this code, and makes X_train and y_train."
+    )
 
 
 class TreeDiagram(OfModels):
@@ -462,6 +586,7 @@ class TreeDiagram(OfModels):
     show = "tree"
     heading = "The tree"
     needs = "fits"
+    explanation = "To classify a row, start at the left and follow the rules that it satisfies."
     depth: int = setting(4, "The most levels drawn.", ge=1, le=8)
 
 
@@ -471,6 +596,9 @@ class Splits(View):
     show = "splits"
     heading = "The first split"
     needs = "features"
+    explanation = (
+        "A greedy tree tries every feature and takes the split that leaves the fewest mistakes."
+    )
 
 
 class Pruning(OfModels):
@@ -480,6 +608,10 @@ class Pruning(OfModels):
     heading = "Pruning"
     needs = "fits"
     refits = "unpruned_trees"
+    explanation = (
+        "Charging a price λ for each leaf keeps only the branches that earn it. A very large λ "
+        "leaves a single leaf."
+    )
 
 
 class Methods(View):
@@ -494,15 +626,3 @@ class Provenance(View):
 
     show = "provenance"
     heading = "Provenance"
-
-
-VIEWS: dict[str, type[View]] = {
-    record.show: record
-    for record in (
-        Summary, Comparison, Scores, Folds, Tuning, Confusion, ClassScores, Threshold, Roc,
-        PrecisionRecall, Calibration, Boundary, Probability, Importance, Coefficients, Deviance,
-        Gains, NetBenefit, Worth, Disagreement, Effects, LearningCurve, Subgroups, Periods, Drift,
-        Data, Characteristics, Scatter, Sigmoid, Prediction, Training, TreeDiagram, Splits, Pruning,
-        Curve, Distribution, Parameters, Bootstrap, Code, Methods, Provenance,
-    )
-}  # fmt: skip

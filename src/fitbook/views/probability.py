@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fitbook.charts import raster
-from fitbook.charts.plane import key, probability_fill, strength_fill
+from fitbook.charts.plane_keys import key, probability_fill, strength_fill
 from fitbook.document import Block, Figure
 from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
