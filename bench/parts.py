@@ -13,7 +13,7 @@ OWN = {"sklearn": {"estimator": "sklearn.linear_model.RidgeClassifier"}}
 # Their cost grows faster than the rows, so on the tall table they get a sample.
 SAMPLED = ("knn", "svm", "random_forest")
 VIEWED = {"logistic": {}, "perceptron": {"epochs": 20}, "tree": {"tune": {"max_depth": [3, 6]}}}
-NEEDS = {"subgroups": {"by": "x3"}}
+NEEDS = {"bootstrap": {"resamples": 20}, "subgroups": {"by": "x3"}}
 
 
 def seconds(work, *arguments, **keywords):

@@ -25,4 +25,4 @@ def table(rows, columns, classes, seed=0):
             np.digitize(frame[name], [-1, 0, 1])
         ]
     frame.loc[rng.random(rows) < 0.02, "x2"] = np.nan
-    return frame.assign(y=np.char.add("c", scores.argmax(axis=1).astype(str)))
+    return frame.copy().assign(y=np.char.add("c", scores.argmax(axis=1).astype(str)))

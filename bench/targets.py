@@ -3,6 +3,7 @@
 Usage: targets.py JUPYTER_PYTHON [notebook] [rebuild] [variants] [large] [corners] [commands]
 """
 
+import functools
 import os
 import shutil
 import statistics
@@ -191,6 +192,14 @@ def corners():
 
     ten = spec_for("ten", table(2000, 100, 10, seed=3), TEN, "[split]\nfolds = 3\nrepeats = 1")
     print(f"| Ten models, ten classes, 100 features | {cold(ten, '--to=pdf')():.2f} | | | |")
+
+    for kind in ("lda", "qda"):
+        spec = {"target": "y", "split": {"folds": 0}, "models": {kind: {}}}
+        fits = [
+            timed(functools.partial(fitbook.fit, spec, table(20_000, columns, 2), cache=False))
+            for columns in (200, 20)
+        ]
+        row(f"`{kind}`, 20,000 × 200", *medians(*fits), "20 columns", "10")
 
     rng = np.random.default_rng(3)
     codes = pd.DataFrame(rng.integers(950, size=(10_000, 3)), columns=list("abc"))

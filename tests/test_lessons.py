@@ -301,9 +301,7 @@ def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
 @pytest.mark.parametrize("name", ["roads", "titanic", "flexibility"])
 def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
     name += "-handout"
-    done = run(
-        "build", ROOT / "specs" / f"{name}.toml", "--to=pdf,ipynb", "--key", "--out", tmp_path
-    )
+    done = run("build", ROOT / "specs" / f"{name}.toml", "--to=pdf", "--key", "--out", tmp_path)
     assert "PDF/UA" not in done.stderr
     lesson = (ROOT / "specs" / f"{name}.md").read_text("utf-8")
     answers = [

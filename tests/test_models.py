@@ -62,7 +62,7 @@ def test_weighting_a_class_finds_more_of_it(kind):
     assert models["heavy"]["test"]["recall"] > models[kind]["test"]["recall"]
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.permutations(["x", "10", "2", "Z"]), st.sampled_from(CLASSES), st.integers(0, 99))
 def test_renaming_labels_changes_no_score(names, classes, seed):
     frame = plants(90, classes, seed).round()

@@ -31,7 +31,7 @@ from fitbook.document import Bullets, Figure, Heading, Highlight, Swatch, Table,
 from fitbook.render.finding import find_quarto
 from fitbook.words import printable
 
-REPORTS = ["titanic", "penguins", "pumps", "loans", "challengers", "churn"]
+REPORTS = ["titanic", "pumps", "loans", "challengers", "churn"]
 
 
 @pytest.mark.parametrize("name", REPORTS)
@@ -53,7 +53,7 @@ def test_an_example_builds_and_reads_well(name, tmp_path, request):
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
-@pytest.mark.parametrize("name", ["speed", "iris"])
+@pytest.mark.parametrize("name", ["speed", "iris", "penguins"])
 def test_a_small_example_has_a_verdict_and_tables(name, tmp_path):
     report = fitbook.fit(ROOT / "specs" / f"{name}.toml")
     (results,) = report.write(tmp_path, "json")

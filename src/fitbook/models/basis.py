@@ -45,18 +45,8 @@ def orthogonal_basis(matrix: Array) -> Basis:
         chunk = matrix[start : start + CHUNK_ROWS] - centre
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, chunk]), mode="r"))
 
-    kept: list[int] = []
-    span = np.zeros((len(triangle), width))
-    for index, column in enumerate(triangle.T):
-        rest, known = column, span[:, : len(kept)]
-        for _ in range(2):  # The second pass removes the rounding error of the first.
-            rest = rest - known @ (known.T @ rest)
-        length = np.linalg.norm(rest)
-        noise = 1e-14 * abs(centre[index]) * size**0.5
-        if length > max(TOLERANCE * float(np.linalg.norm(column)), noise):
-            span[:, len(kept)] = rest / length
-            kept.append(index)
-
+    noise = 1e-14 * np.abs(centre) * size**0.5
+    kept = _independent(triangle, np.maximum(TOLERANCE * np.linalg.norm(triangle, axis=0), noise))
     slopes = np.linalg.inv(np.linalg.qr(triangle[:, kept], mode="r")) * size**0.5
     to_units = np.eye(len(kept) + 1)
     to_units[0, 1:], to_units[1:, 1:] = -centre[kept] @ slopes, slopes
@@ -65,6 +55,23 @@ def orthogonal_basis(matrix: Array) -> Basis:
         rows = slice(start, start + CHUNK_ROWS)
         columns[rows, 1:] = (matrix[rows][:, kept] - centre[kept]) @ slopes
     return Basis(columns, np.array([0, *(index + 1 for index in kept)]), to_units, width + 1)
+
+
+def _independent(triangle: Array, least: Array) -> list[int]:
+    """The columns of which more than `least` lies outside the span of those kept before."""
+    width = triangle.shape[1]
+    if len(triangle) == width and (np.abs(triangle.diagonal()) > least).all():
+        return list(range(width))
+    kept: list[int] = []
+    span = np.zeros((len(triangle), width))
+    for index, column in enumerate(triangle.T):
+        rest, known = column, span[:, : len(kept)]
+        for _ in range(2):  # The second pass removes the rounding error of the first.
+            rest = rest - known @ (known.T @ rest)
+        if (length := np.linalg.norm(rest)) > least[index]:
+            span[:, len(kept)] = rest / length
+            kept.append(index)
+    return kept
 
 
 def linear_scores(weights: Array, matrix: Array) -> Array:
