@@ -90,3 +90,4 @@ def test_a_tree_on_many_levels_is_the_one_that_a_dense_matrix_gives():
     tree = DecisionTreeClassifier(max_depth=9, random_state=0)
     ours = PrunedTreeClassifier(tree).fit(matrix, truth)
     assert (ours.predict_proba(matrix) == tree.fit(matrix, truth).predict_proba(matrix)).all()
+    assert ForestClassifier(10).fit(matrix, truth).score(matrix, codes % 3 == 0) > 0.9

@@ -74,7 +74,7 @@ def test_long_work_shows_a_bar_and_the_time_left(monkeypatch):
         patch.setattr(progress, "monotonic", lambda: next(clock))
         assert list(progress.with_progress("abcd", 4, "folds", said.append)) == list("abcd")
     assert said[0] == "  folds [#####...............] 1 of 4, about 3 min left\r"
-    assert said[-1].endswith("3 of 4, about 60 s left\r")
+    assert said[-2].endswith("3 of 4, about 60 s left\r")
 
 
 @pytest.mark.parametrize(("settings", "is_slow"), [({}, True), ({"sample": 2000}, False)])

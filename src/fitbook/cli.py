@@ -55,7 +55,7 @@ def say(message: str) -> None:
     """On a terminal, the next message takes the place of one that ends in a carriage return."""
     if sys.stderr.isatty():
         print(f"\r{'':70}\r{message}", end="" if message.endswith("\r") else "\n", file=sys.stderr)
-    else:
+    elif message != "\r":
         print(message.rstrip("\r"), file=sys.stderr)
     sys.stderr.flush()
 

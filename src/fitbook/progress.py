@@ -13,6 +13,8 @@ def with_progress(
 ) -> Iterator[Item]:
     started = reported = monotonic()
     for done, item in enumerate(items, 1):
+        if done == total and reported > started:
+            say("\r")  # Clears the bar.
         yield item
         if done < total and (now := monotonic()) - reported > SECONDS_BETWEEN:
             bar, left = "#" * (WIDTH * done // total), (now - started) / done * (total - done)
