@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -32,7 +33,8 @@ def executed(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     names = {}
     for source in cells_of(path, "code"):
-        exec(source, names)
+        with warnings.catch_warnings(action="error"):
+            exec(source, names)
     return names
 
 

@@ -222,7 +222,7 @@ def fresh_machine(tmp_path):
 
 
 def test_quarto_is_installed_once_despite_a_broken_start_and_a_rival(tmp_path):
-    env = fresh_machine(tmp_path)
+    env = fresh_machine(tmp_path) | {"XDG_CACHE_HOME": str(tmp_path / "elsewhere")}
     (tmp_path / "cache" / "quarto-1.9" / "bin").mkdir(parents=True)
     (tmp_path / "cache" / "quarto-1.9" / "bin" / "quarto").write_text("half a file")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
@@ -231,13 +231,14 @@ def test_quarto_is_installed_once_despite_a_broken_start_and_a_rival(tmp_path):
     assert [rival.returncode for rival in rivals] == [0, 0], said
     assert (said.count("Passing over"), said.count("Fetching Quarto")) == (2, 1)
     assert f"at {tmp_path}/cache/quarto-1.9/bin/quarto" in said
+    assert not list(tmp_path.rglob("rattler"))
 
 
 def test_with_no_network_json_still_builds_and_pages_say_how_to_get_quarto(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        env = fresh_machine(tmp_path) | {"RATTLER_CACHE_DIR": str(tmp_path / "rattler")}
+        env = fresh_machine(tmp_path)
         env |= {"HTTPS_PROXY": proxy, "https_proxy": proxy, "NO_PROXY": "", "no_proxy": ""}
         path = write_spec(tmp_path, BRIEF)
         assert "quarto.org" in run("build", path, cwd=tmp_path, env=env, status=1).stderr

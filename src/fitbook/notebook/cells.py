@@ -24,7 +24,6 @@ data = pd.read_csv(
     dtype={text},
     keep_default_na=False,
     na_values="",
-    float_precision="round_trip",
 )
 train, test = data[data[{part}] == "train"], data[data[{part}] == "test"]
 X_train, y_train = train[features], train[{target}].map(classes.index)

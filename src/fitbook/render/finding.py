@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -76,12 +75,7 @@ def _fetch(own: Quarto, say: Callable[[str], None]) -> None:
         shutil.rmtree(prefix, ignore_errors=True)
         prefix.mkdir()
         command = [sys.executable, "-P", "-m", "fitbook.render.install", WANTED, str(prefix)]
-        with (
-            tempfile.TemporaryDirectory(dir=prefix) as downloads,
-            running(
-                command, prefix.parent, {"RATTLER_CACHE_DIR": downloads, **os.environ}
-            ) as process,
-        ):
+        with running(command, prefix.parent, dict(os.environ)) as process:
             process.wait()
         if process.returncode:
             reason = (prefix.parent / LOG).read_text("utf-8", "replace").strip()

@@ -6,14 +6,18 @@ It is a process of its own so that it works beside a notebook's event loop and c
 import asyncio
 import os
 import sys
+import tempfile
+from pathlib import Path
 
 import rattler
 
 
 async def install(wanted: str, prefix: str) -> None:
     machine = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], [wanted], virtual_packages=machine)
-    await rattler.install(records, prefix, show_progress=False)
+    with tempfile.TemporaryDirectory(dir=prefix, ignore_cleanup_errors=True) as downloads:
+        gateway = rattler.Gateway(cache_dir=Path(downloads, "index"))
+        records = await rattler.solve(["conda-forge"], [wanted], gateway, virtual_packages=machine)
+        await rattler.install(records, prefix, Path(downloads, "packages"), show_progress=False)
 
 
 if __name__ == "__main__":
