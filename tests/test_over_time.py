@@ -37,7 +37,7 @@ def said(report, show, **settings):
 
 
 def files(report):
-    return result_files(report._stages, report.results)
+    return result_files(report._stages)
 
 
 def test_each_period_has_the_score_and_prevalence_of_its_own_rows():

@@ -62,7 +62,7 @@ def bundle(stages: Stages, editions: list[Edition], pages: list[str]) -> dict[Ed
         contents = _gathered(stages, None)
         more = notebook_of(stages, editions[0]) if has_notebook else {}
         return {edition: numbers_of(stages, contents) | more for edition in editions}
-    quarto = find_quarto(say)
+    quarto = project.lesson.pandoc.quarto if project.lesson else find_quarto(say)
     fronts = {edition: edition.front(project, pages) for edition in editions}
     with Painter(stages.cache, with_png=needs_png(project, pages)) as painter:
         contents = _gathered(stages, painter)
@@ -131,14 +131,14 @@ def finished(
 
 def _gathered(stages: Stages, painter: Painter | None) -> Contents:
     contents = gather(stages, painter)
-    for note in contents.results["notes"]:
+    for note in stages.results["notes"]:
         stages.options.say(f"Note: {note['message']}")
     return contents
 
 
 def numbers_of(stages: Stages, contents: Contents) -> Files:
     tables = {f"tables/{name}.csv": each.data for name, each in contents.whole.exhibits.items()}
-    return tables | result_files(stages, contents.results)
+    return tables | result_files(stages)
 
 
 def figures_of(page: Page, painter: Painter) -> Files:

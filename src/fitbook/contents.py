@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 from fitbook.arrange import default_report, in_place, listed_report
 from fitbook.document import Figure, Packed, Table
@@ -18,7 +17,6 @@ from fitbook.spec.views import View
 
 @dataclass(frozen=True)
 class Contents:
-    results: dict[str, Any]
     whole: Page
     student: Page | None = None
 
@@ -46,7 +44,7 @@ def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Co
     if lesson := stages.project.lesson:
         numbers = {key: each.text for key, each in lesson_numbers(stages, lesson).items()}
         filled = Filled(lesson, [in_place(*each) for each in views], numbers, folder)
-        return Contents(stages.results, filled.page(False), filled.page(True))
+        return Contents(filled.page(False), filled.page(True))
     spec = stages.project.spec
     blocks = (listed_report if spec.view else default_report)(spec, views)
     for label, times in Counter(filter(None, name_blocks(blocks))).items():
@@ -54,10 +52,10 @@ def gather(stages: Stages, painter: Painter | None, folder: str = FIGURES) -> Co
             raise InputError(
                 f"{stages.project.source.name}: more than one thing is labelled {label}."
             )
-    return Contents(stages.results, report_page(blocks))
+    return Contents(report_page(blocks))
 
 
-def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
+def result_files(stages: Stages) -> dict[str, bytes]:
     def predictions() -> bytes:
         from fitbook.evaluate.rows import prediction_tables
         from fitbook.publish.tables import csv_bytes
@@ -70,7 +68,7 @@ def result_files(stages: Stages, results: dict[str, Any]) -> dict[str, bytes]:
 
         return csv_bytes(split_tables(stages.study))
 
-    text = json.dumps(results, indent=1, ensure_ascii=False, allow_nan=False)
+    text = json.dumps(stages.results, indent=1, ensure_ascii=False, allow_nan=False)
     files = {"results.json": text.encode() + b"\n", "summary.md": stages.summary().encode()}
     if not stages.project.spec.private:
         key = stages.keys.study("predictions")

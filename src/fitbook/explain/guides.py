@@ -1,4 +1,4 @@
-"""Lines on a map that show how a model works: an SVM's margins, and normal classes."""
+"""Lines on a map that show how a model works: margins, normal classes and a dividing gap."""
 
 import contourpy
 import numpy as np

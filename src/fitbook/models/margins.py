@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
 
 from fitbook.arrays import Array
 
@@ -19,6 +18,8 @@ def margins(estimator: Any, X: Any) -> Array:
     vectors, weights = estimator.support_vectors_, estimator.dual_coef_[0]
     if estimator.kernel == "linear":
         return np.asarray(X @ (weights @ vectors) + estimator.intercept_)
+    from sklearn.metrics.pairwise import rbf_kernel  # Other models need not wait for it.
+
     gamma = None if estimator.gamma == "auto" else estimator.gamma
     parts = np.array_split(X, min(len(X) * len(vectors) // KERNEL_CELLS + 1, len(X)))
     sums = [rbf_kernel(part, vectors, gamma) @ weights for part in parts]

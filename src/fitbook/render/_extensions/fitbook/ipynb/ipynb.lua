@@ -72,7 +72,7 @@ local function document(doc)
     if is_cell(block) then
       cells:insert(block)
       prose = nil
-    elseif block.t ~= "Header" or #block.content > 0 then
+    else
       if not prose or block.t == "Header" then
         prose = pandoc.Div({}, { class = "cell markdown" })
         cells:insert(prose)
