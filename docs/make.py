@@ -13,8 +13,8 @@ from PIL import Image
 import fitbook
 from fitbook.charts.packing import vega_lite
 from fitbook.commands.layout import piped
-from fitbook.lesson.outline import default_views
 from fitbook.render.assets import FONTS
+from fitbook.spec.outline import default_views
 from fitbook.spec.views import VIEWS
 
 DOCS = Path(__file__).parent

@@ -11,7 +11,7 @@ from test_lessons import everything_in
 from test_views import SHAPES, every_view, words_of
 
 from fitbook.document import Figure
-from fitbook.spec.source import leaves
+from fitbook.spec.toml import leaves
 
 AXES = {"axes": ["height", "soil"]}
 ROW_VIEWS = [

@@ -16,7 +16,7 @@ from fitbook.charts.packing import vega_lite
 from fitbook.charts.theme import ink_on, rgb
 from fitbook.document import Bullets, Code, Figure, Table
 from fitbook.spec.models import KINDS
-from fitbook.spec.source import leaves
+from fitbook.spec.toml import leaves
 from fitbook.spec.views import VIEWS
 
 MIXED = {

@@ -8,8 +8,8 @@ from pytest import approx
 
 import fitbook
 from fitbook.evaluate.gains import gains_table, top_rows
-from fitbook.lesson.outline import default_views
 from fitbook.scoring.metrics import from_counts
+from fitbook.spec.outline import default_views
 from fitbook.spec.validate import validate_spec
 
 R = reference("worth")

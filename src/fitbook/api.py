@@ -18,11 +18,11 @@ from fitbook.errors import InputError
 from fitbook.evaluate.rows import prediction_tables
 from fitbook.findings import Findings
 from fitbook.fitting.fitted import Fitted
-from fitbook.lesson.outline import Slot
 from fitbook.pipeline import Options, Stages
 from fitbook.predict import choose_model, predict_rows, standalone_model, typed_labels
 from fitbook.project import Project, load_project
 from fitbook.results import results
+from fitbook.spec.outline import Slot
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view
 

@@ -24,6 +24,11 @@ def softmax(logits: Array) -> Array:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def is_imbalanced(sizes: Array) -> bool:
+    """Whether plain accuracy would reward ignoring the smallest of classes of these sizes."""
+    return bool(sizes.max() >= 4 * sizes.min())
+
+
 def rarer_class(truth: Array) -> int:
     """Of classes 0 and 1. A tie goes by row order, so that renaming the labels changes nothing."""
     counts = np.bincount(truth, minlength=2)

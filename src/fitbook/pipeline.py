@@ -15,9 +15,9 @@ from fitbook.document import Block
 from fitbook.errors import InputError, SpecError
 from fitbook.imported import UNKNOWN, package_versions
 from fitbook.keys import Keys
-from fitbook.lesson.outline import Slot
 from fitbook.project import Project
 from fitbook.spec.models import Imported
+from fitbook.spec.outline import Slot
 from fitbook.spec.rules import check_slider, imported_packages
 from fitbook.spec.schema import Spec
 from fitbook.spec.views import View
@@ -147,7 +147,7 @@ class Stages:
         """The contents of summary.md."""
 
         def compute() -> str:
-            from fitbook.views.digest import summary_markdown
+            from fitbook.views.shared.digest import summary_markdown
 
             return summary_markdown(self.findings)
 
@@ -157,13 +157,14 @@ class Stages:
     def blocks(self, view: View) -> list[Block]:
         """A view's words, tables and charts, after any further fits that it needs."""
         from fitbook.fitting.refits import REFITS
-        from fitbook.views.common import blocks_of, chosen
+        from fitbook.views.shared.dispatch import blocks_of
+        from fitbook.views.shared.models import chosen
 
         findings = self.findings
         if view.refit_kind:
             refit = REFITS[view.refit_kind]
             refits = {
-                name: refit(findings.job(name), findings.runs[name].final, self.workers, view)
+                name: refit(findings.job(name), findings.runs[name], self.workers, view)
                 for name in chosen(findings, view)
             }
             findings = replace(findings, refits=refits)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from fitbook import limits
 from fitbook.cache import parts_of
+from fitbook.decoding import read_text
 from fitbook.errors import InputError, Key, Problem, SpecError
-from fitbook.lesson.outline import Slot, report_slots
+from fitbook.spec.outline import Slot, report_slots
 from fitbook.spec.rules import ModelNames, check_imports
 from fitbook.spec.schema import Spec
-from fitbook.spec.source import Source, read_text
+from fitbook.spec.source import Source
 from fitbook.spec.validate import validate_spec
 from fitbook.spec.views import View
 from fitbook.words import for_shell, quoted, suggest

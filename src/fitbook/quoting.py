@@ -7,10 +7,10 @@ from fitbook import cache
 from fitbook.document import Table, Text
 from fitbook.errors import InputError
 from fitbook.lesson.expressions import FalseClaimError, Shown, evaluate
-from fitbook.lesson.outline import Slot
 from fitbook.lesson.parse import Lesson
 from fitbook.lesson.paths import Lookup
 from fitbook.pipeline import Stages
+from fitbook.spec.outline import Slot
 from fitbook.spec.source import Source
 from fitbook.spec.views import Prediction
 from fitbook.words import quoted, suggest

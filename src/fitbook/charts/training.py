@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from fitbook.charts import text
+from fitbook.charts.curves import MODEL_TIP, nearest_point, text_tip
 from fitbook.charts.look import Look
 from fitbook.charts.theme import GREY
 
@@ -36,16 +37,13 @@ def error_curves(
         .scale(domain=parts, range=[DASHES[each] for each in parts])
         .legend(title=None, symbolStrokeColor=GREY, symbolSize=300)
     )
-    nearest = alt.selection_point(
-        name=name, nearest=True, on="pointerover, pointerdown", clear="pointerout", empty=False
-    )
+    nearest = nearest_point(name)
     dots = base.mark_point(color=colour, filled=True, size=50).encode(
         opacity=alt.condition(nearest, alt.value(1), alt.value(int(len(errors) == 1))),
-        # Under a `nearest` selection, Vega-Lite shows text with no format as "undefined".
         tooltip=[
-            alt.Tooltip("model:N", title="Model", format=""),
+            MODEL_TIP,
             alt.Tooltip("step:Q", title=step),
-            alt.Tooltip("rows:N", title="Scored on", format=""),
+            text_tip("rows", "Scored on"),
             alt.Tooltip("wrong:Q", title="Rows wrong", format=".1%"),
         ],
     )

@@ -13,7 +13,7 @@ from fitbook.spec.base import Settings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.models import KINDS, Model
 from fitbook.spec.schema import Bins, Column, Compare, Decision, Read, Spec, Split
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.spec.views import VIEWS, View
 from fitbook.words import quoted, suggest
 

@@ -10,7 +10,7 @@ from fitbook.commands.layout import aligned, code_span, piped
 from fitbook.errors import InputError
 from fitbook.results_format import FORMAT, flipped
 from fitbook.spec.metrics import METRICS
-from fitbook.spec.source import dotted, leaves, toml_value
+from fitbook.spec.toml import dotted, leaves, toml_value
 from fitbook.words import NOT_APPLICABLE, listing, significant
 
 Changes = dict[str, list[list[str]]]

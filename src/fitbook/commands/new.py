@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fitbook.errors import InputError, SpecError
-from fitbook.spec.source import dotted, toml_key, toml_value
+from fitbook.spec.toml import dotted, toml_key, toml_value
 from fitbook.spec.validate import validate_spec
 from fitbook.words import count, listing, printable, quoted, suggest, when
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fitbook import limits
+from fitbook.decoding import read_text
 from fitbook.errors import InputError
-from fitbook.spec.source import read_text
 from fitbook.words import listing, loose, printable, quoted
 
 # Headers without case or spaces, in order of preference. A pair is joined.

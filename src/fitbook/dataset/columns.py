@@ -9,7 +9,7 @@ from fitbook.arrays import Array
 from fitbook.dataset.numbers import NUMBER_GAP_MARKS, is_currency, read_numbers
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.errors import InputError, Note
-from fitbook.spec.source import toml_key, toml_value
+from fitbook.spec.toml import toml_key, toml_value
 from fitbook.words import count, quoted
 
 FEW_VALUES = 10

@@ -11,7 +11,7 @@ from fitbook.arrays import Array
 from fitbook.dataset.numbers import NUMBER_GAP_MARKS
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.errors import Note
-from fitbook.spec.source import toml_key
+from fitbook.spec.toml import toml_key
 from fitbook.words import quoted
 
 DAY = 86_400.0

@@ -16,7 +16,7 @@ from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.errors import InputError, Note, Problem, SpecError
 from fitbook.spec.models import Given
 from fitbook.spec.schema import Spec
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.words import listing, loose, match, quoted
 
 

@@ -17,7 +17,7 @@ from fitbook.dataset.sheet import Cells, Sheet, Text, gaps
 from fitbook.dataset.spelling import find_level, reordered, tidy_levels
 from fitbook.errors import InputError, Key, Note, Problem, SpecError
 from fitbook.spec.schema import Column, FillValue, Spec
-from fitbook.spec.source import toml_key, toml_value
+from fitbook.spec.toml import toml_key, toml_value
 from fitbook.words import quoted, suggest
 
 NOT_ASKED = "not chosen as a feature"

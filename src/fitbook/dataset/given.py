@@ -12,7 +12,7 @@ from fitbook.dataset.prediction_columns import Classes, Layout, class_named_by
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
 from fitbook.errors import InputError
 from fitbook.spec.models import Given, Output
-from fitbook.spec.source import toml_key, toml_value
+from fitbook.spec.toml import toml_key, toml_value
 from fitbook.words import count, listing, quoted, significant
 
 ROUNDING = 1e-6

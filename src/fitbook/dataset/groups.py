@@ -12,7 +12,7 @@ from fitbook.dataset.requests import Requests
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.errors import Note, Problem, SpecError
 from fitbook.spec.schema import Spec, Split
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.words import count, listing, quoted
 
 

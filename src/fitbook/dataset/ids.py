@@ -6,7 +6,7 @@ import pandas as pd
 from fitbook.arrays import Array
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text, gaps
 from fitbook.errors import Problem, SpecError
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.words import count, quoted
 
 

@@ -23,7 +23,7 @@ from fitbook.dataset.numbers import (
 from fitbook.dataset.sheet import Cells, Sheet, Text, as_text
 from fitbook.dataset.spelling import label_value, na_is_gap, plain_spelling
 from fitbook.errors import InputError, Note
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.words import count, listing, quoted, significant
 
 UNSEEN = -1

@@ -9,6 +9,7 @@ from fitbook.arrays import Array
 from fitbook.dataset.blueprint import Blueprint
 from fitbook.dataset.costs import RowCosts
 from fitbook.dataset.given import GivenScores
+from fitbook.dataset.prediction_columns import Classes
 from fitbook.dataset.resamples import Resample, random_folds
 from fitbook.dataset.sheet import Cells
 from fitbook.dataset.spelling import find_level, label_value
@@ -119,5 +120,4 @@ class Dataset:
         return row
 
     def find_class(self, label: str) -> int | None:
-        index = find_level(label, self.labels)
-        return find_level(label, self.class_names) if index is None else index
+        return Classes(self.labels, self.class_names).find(label)

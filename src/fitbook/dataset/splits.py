@@ -12,7 +12,7 @@ from fitbook.dataset.timeline import Timeline
 from fitbook.errors import Key, Note, Problem, SpecError
 from fitbook.spec.rules import count_fits
 from fitbook.spec.schema import Spec, Split
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.words import count, listing, quoted
 
 

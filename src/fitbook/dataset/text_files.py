@@ -6,9 +6,9 @@ import zlib
 from pathlib import Path
 
 from fitbook import limits
+from fitbook.decoding import decode
 from fitbook.errors import InputError, Problem, SpecError
 from fitbook.spec.schema import Read
-from fitbook.spec.source import decode
 
 CHUNK = 2**24
 MOST_HELD = 2**28  # Of a packed file's bytes, until its whole size is known.

@@ -19,7 +19,7 @@ from fitbook.dataset.sheet import Cells, Sheet, Text
 from fitbook.dataset.spelling import label_value
 from fitbook.errors import Note, Problem, SpecError
 from fitbook.spec.schema import GAP_PATTERN, Column, Split
-from fitbook.spec.source import toml_key
+from fitbook.spec.toml import toml_key
 from fitbook.words import count, plain_number, quoted
 
 HOUR = 3600.0

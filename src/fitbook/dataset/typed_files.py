@@ -13,7 +13,7 @@ from fitbook.dataset.sheet import cell_text
 from fitbook.dataset.text_files import read_utf8
 from fitbook.errors import InputError, Note
 from fitbook.spec.schema import Read
-from fitbook.spec.source import toml_key
+from fitbook.spec.toml import toml_key
 from fitbook.words import listing, quoted
 
 Typed = tuple[pd.DataFrame, list[Note]]

@@ -13,7 +13,7 @@ from fitbook.dataset.frames import from_frame
 from fitbook.dataset.sheet import Sheet, cell_text
 from fitbook.errors import InputError, Key, Note, Problem, SpecError
 from fitbook.spec.schema import Read
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.words import count, listing, match, quoted, suggest
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

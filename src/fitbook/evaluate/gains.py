@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from fitbook.arrays import Array, ratio
 from fitbook.evaluate.study import Study
 from fitbook.limits import LEAST_PRIVATE_ROWS
-from fitbook.scoring.intervals import clopper_pearson, cluster_variance
+from fitbook.scoring.intervals import share_interval
 from fitbook.scoring.metrics import ranks
 from fitbook.scoring.scored import Scored
 
@@ -83,19 +82,6 @@ def top_rows(scored: Scored, capacity: int) -> TopRows:
 def _weighted_share(
     hits: Array, weights: Array, groups: Array | None
 ) -> tuple[float, float, float]:
-    """A share and its interval: `share_interval`, for rows that may count in part."""
-    size = float(weights.sum())
-    if not size:
-        return np.nan, np.nan, np.nan
-    share = min(float(hits @ weights) / size, 1)
-    if groups is not None:
-        counted = weights > 0
-        influences = (weights * (hits - share) / size)[counted]
-        variance = cluster_variance(influences, groups[counted])
-        clusters = min(len(np.unique(groups[counted])), size)
-        if variance > 1e-24 and clusters >= 2:
-            allowance = (stdtrit(size - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
-            size = min(share * (1 - share) / variance, size) * allowance
-        else:
-            size = clusters
-    return share, *clopper_pearson(share * size, size)
+    """A share of rows that may count in part, and its interval."""
+    share = float(np.minimum(ratio(hits @ weights, weights.sum()), 1))
+    return share, *share_interval(hits, groups, weights)

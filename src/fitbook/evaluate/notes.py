@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbook.arrays import Array
+from fitbook.arrays import Array, is_imbalanced
 from fitbook.dataset.filling import fill_value
 from fitbook.dataset.records import MISSING_LEVEL
 from fitbook.errors import Note
@@ -118,7 +118,7 @@ def _imbalance(study: Study) -> Iterator[Note]:
     data = study.data
     rows, which = (data.train, "training rows") if len(data.train) else (data.test, "rows")
     counts = np.bincount(data.truth[rows])
-    if study.spec.metric.name in ("accuracy", "error") and counts.max() >= 4 * counts.min():
+    if study.spec.metric.name in ("accuracy", "error") and is_imbalanced(counts):
         names, shares = study.data.class_names, counts / counts.sum()
         yield Note(
             "imbalance",

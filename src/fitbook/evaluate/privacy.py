@@ -53,6 +53,15 @@ def round_steps(data: Dataset, index: int, steps: int) -> Array:
     return np.array([round(n * step, 1 - exponent) for n in range(first, last + 1)])
 
 
+def round_least_positive(data: Dataset, index: int) -> float:
+    """A power of ten below all but the few lowest of a feature's positive training values."""
+    column = data.values[data.train, index]
+    positive = np.sort(column[column > 0])
+    if len(positive) < 2 * LEAST_PRIVATE_ROWS:
+        return math.inf
+    return 10.0 ** math.floor(math.log10(positive[LEAST_PRIVATE_ROWS - 1]))
+
+
 def rounded(data: Dataset, index: int, value: float) -> float:
     """A typical value that is not one row's own, as a median may be."""
     if data.features[index].levels or value in common_values(data, index):

@@ -7,7 +7,7 @@ import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
-from fitbook.evaluate.privacy import round_steps
+from fitbook.evaluate.privacy import round_least_positive, round_steps
 from fitbook.evaluate.study import Study
 
 FEW_VALUES = 12
@@ -95,7 +95,7 @@ def feature_axis(
     if study.spec.private:
         column = round_steps(data, index, 10)
         if is_log and column[0] <= 0:
-            column[0] = column[1] / 10
+            column[0] = min(round_least_positive(data, index), column[1] / 10)
         truth = np.zeros(len(column), dtype=int)
     known = column > 0 if is_log else ~np.isnan(column)
     column, truth = column[known], truth[known]

@@ -12,7 +12,7 @@ from fitbook.explain.names import weight_names
 from fitbook.fitting.fitted import Fitted
 from fitbook.fitting.run import Run, has_classical_tests
 from fitbook.models.basis import orthogonal_basis
-from fitbook.models.kinds import reference_class
+from fitbook.models.recipe import reference_class
 from fitbook.spec.models import Linear, Logistic, Perceptron
 
 FEWEST_GROUPS = 20  # With fewer, cluster errors are much too small.

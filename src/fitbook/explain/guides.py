@@ -42,12 +42,9 @@ def ellipses(data: Dataset, fitted: Fitted, plane: Plane) -> dict[int, Array]:
 
 def gap(data: Dataset, fitted: Fitted, plane: Plane) -> list[Array]:
     """The outline of all the straight lines that divide the model's training rows, if any do."""
-    x, y = plane.positions(data, fitted.train).T[:2]
-    truth = data.truth[fitted.train]
+    positions, truth = plane.positions(data, fitted.train)[:, :2], data.truth[fitted.train]
     is_plain = not any(axis.levels or axis.is_log for axis in plane.axes)
-    if not is_plain or len(np.unique(truth)) != 2 or np.isnan([x, y]).any():
+    if not is_plain or len(np.unique(truth)) != 2 or np.isnan(positions).any():
         return []
-    points = np.column_stack([plane.x.shares(x), plane.y.shares(y)])
-    if (band := dividing_band(points, truth == truth[0])) is None:
-        return []
-    return [np.column_stack([plane.x.at(band[:, 0]), plane.y.at(band[:, 1])])]
+    band = dividing_band(plane.shares(positions), truth == truth[0])
+    return [] if band is None else [plane.at(band)]

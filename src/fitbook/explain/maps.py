@@ -50,6 +50,14 @@ class Plane:
         lows, highs = zip(*(axis.domain for axis in self.axes), strict=True)
         return np.asarray(np.clip(positions, lows, highs))
 
+    def shares(self, positions: Array) -> Array:
+        """Where positions are drawn, in the unit square."""
+        return np.column_stack([self.x.shares(positions[:, 0]), self.y.shares(positions[:, 1])])
+
+    def at(self, shares: Array) -> Array:
+        """The inverse of `shares`."""
+        return np.column_stack([self.x.at(shares[:, 0]), self.y.at(shares[:, 1])])
+
     def rows_at(self, positions: Array) -> Array:
         values = np.tile(self.held, (len(positions), 1))
         values[:, self.followers] = design(self.axes, positions) @ self.slopes

@@ -3,7 +3,7 @@
 from fitbook.dataset.records import Dataset
 from fitbook.fitting.fitted import Fitted
 from fitbook.models.encoding import Product
-from fitbook.models.kinds import Input
+from fitbook.models.recipe import Input
 
 INTERCEPT = "(Intercept)"
 

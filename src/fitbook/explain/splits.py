@@ -7,7 +7,8 @@ from fitbook.arrays import Array
 from fitbook.explain.names import input_names, level_names
 from fitbook.fitting.study import FittedStudy
 from fitbook.limits import LEAST_PRIVATE_ROWS
-from fitbook.models.kinds import Input, make_imputer
+from fitbook.models.pipelines import make_imputer
+from fitbook.models.recipe import Input
 from fitbook.scoring.splits import answers_to, best_split
 from fitbook.words import listing
 

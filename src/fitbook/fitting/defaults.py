@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from fitbook.arrays import is_imbalanced
 from fitbook.dataset.records import Dataset
 from fitbook.errors import Note
 from fitbook.spec.models import Given, Imported, Output
 from fitbook.spec.schema import Spec
 from fitbook.words import listing
-
-IMBALANCE = 4  # From this ratio of the classes' sizes, accuracy is balanced.
 
 
 def settle(spec: Spec, data: Dataset) -> Spec:
@@ -47,7 +46,7 @@ def _default_metric(spec: Spec, data: Dataset) -> str:
     if any(is_uncut) and "label" not in outputs.values():
         return "auc"  # Accuracy would judge a cut that fitbook had to guess.
     counts = np.bincount(data.truth[data.train if len(data.train) else data.test])
-    return "balanced_accuracy" if counts.max() >= IMBALANCE * counts.min() else "accuracy"
+    return "balanced_accuracy" if is_imbalanced(counts) else "accuracy"
 
 
 def _output(spec: Spec, data: Dataset, name: str) -> Output:

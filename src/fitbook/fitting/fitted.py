@@ -22,7 +22,8 @@ from fitbook.models.base import has_converged
 from fitbook.models.calibrator import fit_calibrator
 from fitbook.models.decision import Decider
 from fitbook.models.encoding import Encoder
-from fitbook.models.kinds import ROWS_WORTH_THREADS, Input, Recipe, make_pipeline
+from fitbook.models.pipelines import make_pipeline
+from fitbook.models.recipe import ROWS_WORTH_THREADS, Input, Recipe
 from fitbook.scoring.scored import Scored
 from fitbook.spec.models import GradientBoosting, Model, Output, has_threshold
 

@@ -12,7 +12,7 @@ from fitbook.arrays import Array
 from fitbook.dataset.resamples import Resample, stratified_sample
 from fitbook.fitting.fitted import Fitted, fit_once, fit_uncalibrated
 from fitbook.fitting.job import Job
-from fitbook.fitting.run import fit_complete_rows, has_classical_tests
+from fitbook.fitting.run import Run, has_classical_tests
 from fitbook.fitting.workers import Workers
 from fitbook.scoring.scored import Scored
 from fitbook.spec.models import AnyTree, Model, Neighbours, Perceptron
@@ -30,63 +30,63 @@ class Refit:
     fitted: Fitted | None  # Kept only where the view looks inside it.
 
 
-def fewer_rows(job: Job, final: Fitted, workers: Workers, view: View) -> list[Refit]:
+def fewer_rows(job: Job, run: Run, workers: Workers, view: View) -> list[Refit]:
     """Each inner fold with a growing sample of its training rows, the smallest first."""
-    folds, truth = job.inner_folds(final.train), job.data.truth
+    folds, truth = job.inner_folds(run.final.train), job.data.truth
     most, least = min(len(fold.train) for fold in folds), 5 * len(job.data.labels)
-    if isinstance(final.settings, Neighbours):
-        least = max(least, final.settings.k)
+    if isinstance(run.final.settings, Neighbours):
+        least = max(least, run.final.settings.k)
     sizes = sorted({min(max(round(share * most), least), most) for share in SHARES})
     samples = [
         Resample(fold.train[stratified_sample(truth[fold.train], size, job.seed)], fold.held_out)
         for size in sizes
         for fold in folds
     ]
-    calls = [(final.settings, final.decider.threshold, each, False) for each in samples]
+    calls = [(run.final.settings, run.final.decider.threshold, each, False) for each in samples]
     return workers.map(_refit, job, calls, "learning curve")
 
 
-def unpruned_trees(job: Job, final: Fitted, workers: Workers, view: View) -> list[Refit]:
+def unpruned_trees(job: Job, run: Run, workers: Workers, view: View) -> list[Refit]:
     """The tree grown whole on the training rows, and then on each inner fold. Not calibrated."""
-    if not isinstance(final.settings, AnyTree):
+    if not isinstance(run.final.settings, AnyTree):
         return []
-    settings = final.settings.with_settings({"prune": 0.0, "calibrate": False})
-    resamples = [Resample(final.train, final.train), *job.inner_folds(final.train)]
-    calls = [(settings, final.uncalibrated.decider.threshold, each, True) for each in resamples]
+    settings = run.final.settings.with_settings({"prune": 0.0, "calibrate": False})
+    resamples = [Resample(run.final.train, run.final.train), *job.inner_folds(run.final.train)]
+    calls = [(settings, run.final.uncalibrated.decider.threshold, each, True) for each in resamples]
     return workers.map(_refit, job, calls, "pruning")
 
 
-def with_history(job: Job, final: Fitted, workers: Workers, view: View) -> list[Refit]:
+def with_history(job: Job, run: Run, workers: Workers, view: View) -> list[Refit]:
     """A perceptron that remembers its weights after every epoch."""
-    if not isinstance(final.settings, Perceptron):
+    if not isinstance(run.final.settings, Perceptron):
         return []
-    return workers.map(_keep_history, job, [(final.settings, final.train)], "epochs")
+    return workers.map(_keep_history, job, [(run.final.settings, run.final.train)], "epochs")
 
 
-def along_slider(job: Job, final: Fitted, workers: Workers, view: View) -> list[Refit]:
+def along_slider(job: Job, run: Run, workers: Workers, view: View) -> list[Refit]:
     """The slider's model at each of its values. With no test rows, training rows stand in."""
     assert isinstance(view, Map)
     if job.name != slider_model(view, job.spec):
         return []
     ((setting, values),) = view.slider.items()
-    resample = Resample(final.train, job.data.test if len(job.data.test) else final.train)
-    settings = [final.settings.with_settings({setting: value}) for value in values]
-    calls = [(each, final.decider.threshold, resample, True) for each in settings]
+    resample = Resample(run.final.train, job.data.test if len(job.data.test) else run.final.train)
+    settings = [run.final.settings.with_settings({setting: value}) for value in values]
+    calls = [(each, run.final.decider.threshold, resample, True) for each in settings]
     return workers.map(_refit, job, calls, "slider")
 
 
-def resampled(job: Job, final: Fitted, workers: Workers, view: View) -> list[Array]:
+def resampled(job: Job, run: Run, workers: Workers, view: View) -> list[Array]:
     """A regression's weights on each bootstrap sample of its table's rows, or of their groups."""
     assert isinstance(view, Bootstrap)
-    if job.data.task != "binary" or not has_classical_tests(final):
+    if job.data.task != "binary" or not has_classical_tests(run.final):
         return []
-    tabled = fit_complete_rows(job, final, workers)[1] or final
+    tabled = run.complete or run.final
     starts = range(0, view.resamples, BOOTSTRAP_BATCH)
     calls = [(tabled, range(n, min(n + BOOTSTRAP_BATCH, view.resamples))) for n in starts]
     return [each for batch in workers.map(_bootstrap, job, calls, "bootstrap") for each in batch]
 
 
-REFITS: dict[RefitKind, Callable[[Job, Fitted, Workers, View], list[Any]]] = {
+REFITS: dict[RefitKind, Callable[[Job, Run, Workers, View], list[Any]]] = {
     "fewer_rows": fewer_rows,
     "unpruned_trees": unpruned_trees,
     "with_history": with_history,

@@ -63,7 +63,7 @@ def run_model(job: Job, workers: Workers) -> Run:
         sum(fold.calibrated_in_sample for fold in folds),
         trials,
         choices[0],
-        *fit_complete_rows(job, final, workers),
+        *_fit_complete_rows(job, final, workers),
     )
 
 
@@ -100,7 +100,7 @@ def _fit_resample(
     )
 
 
-def fit_complete_rows(job: Job, final: Fitted, workers: Workers) -> tuple[int, Fitted | None]:
+def _fit_complete_rows(job: Job, final: Fitted, workers: Workers) -> tuple[int, Fitted | None]:
     if not has_classical_tests(final):
         return 0, None
     data, has_gap = job.data, np.zeros(len(final.train), dtype=bool)

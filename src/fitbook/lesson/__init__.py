@@ -1,1 +1,1 @@
-"""What a document holds, in order: from the author's Markdown, or else from the spec."""
+"""An author's Markdown, checked, and written out for students and for the key."""

@@ -10,10 +10,10 @@ from fitbook.lesson.divs import div_mistakes, for_quarto, role_of
 from fitbook.lesson.exercises import goes_on
 from fitbook.lesson.inline import Inlines
 from fitbook.lesson.labels import kind_of
-from fitbook.lesson.outline import Slot
 from fitbook.lesson.text import LessonText
 from fitbook.lesson.tree import Element, div, element, elements, markdown, para, walk, words_of
 from fitbook.render import escape
+from fitbook.spec.outline import Slot
 from fitbook.spec.rules import ModelNames
 from fitbook.spec.source import Source
 from fitbook.spec.validate import read_view

@@ -11,7 +11,6 @@ from fitbook.cache import file_digest
 from fitbook.lesson.divs import BY_FORMAT, FORMAT_KEYS, for_quarto
 from fitbook.lesson.expressions import ROOTS
 from fitbook.lesson.labels import kind_of
-from fitbook.lesson.outline import Mention
 from fitbook.lesson.text import LessonText
 from fitbook.lesson.tree import Element, element, elements, markdown, walk, word, words_of
 from fitbook.words import quoted, suggest
@@ -38,6 +37,18 @@ _LEFT_OVERS = {
     r"!(?=\[[^\]]*\]\[)": "starts an image whose path is never given.",
 }  # fmt: skip
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|def|let|DeclareMathOperator)\b")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """What stands within a lesson's `{{ }}`."""
+
+    text: str
+    where: str
+
+    @property
+    def is_check(self) -> bool:
+        return bool(re.match(r"check\b", self.text))
 
 
 @dataclass

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fitbook.decoding import read_text
 from fitbook.lesson.blocks import Blocks
-from fitbook.lesson.inline import Inlines
+from fitbook.lesson.inline import Inlines, Mention
 from fitbook.lesson.numbering import references_in
-from fitbook.lesson.outline import Mention, Slot
 from fitbook.lesson.text import LessonText
 from fitbook.lesson.tree import Element, attributes, element, walk
 from fitbook.render.pandoc import Pandoc
+from fitbook.spec.outline import Slot
 from fitbook.spec.rules import ModelNames
-from fitbook.spec.source import read_text
 
 
 @dataclass(frozen=True)

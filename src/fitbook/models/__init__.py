@@ -1,1 +1,1 @@
-"""scikit-learn estimators. `kinds.make_pipeline` puts them together for a model of a spec."""
+"""scikit-learn estimators. `pipelines` puts them together for a model of a spec."""

@@ -5,16 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fitbook.document import (
-    Block,
-    Bullets,
-    Code,
-    Figure,
-    Heading,
-    Interval,
-    Table,
-    Text,
-)
+from fitbook.document import Block, Bullets, Code, Figure, Heading, Interval, Table, Text
 from fitbook.render import escape
 from fitbook.render.extension import extension_files
 from fitbook.render.quarto import WRITERS

@@ -7,14 +7,7 @@ import pandas as pd
 from scipy.special import bdtrc, betaincinv, chdtrc, expit, logit, ndtri, stdtrit
 
 from fitbook.arrays import Array, ratio
-from fitbook.scoring.metrics import (
-    by_rank,
-    from_counts,
-    ranks,
-    row_values,
-    score,
-    scorer,
-)
+from fitbook.scoring.metrics import by_rank, from_counts, ranks, row_values, score, scorer
 from fitbook.scoring.scored import Scored
 from fitbook.spec.metrics import METRICS
 
@@ -119,16 +112,24 @@ def scarce_units(scored: Scored) -> int:
     return len(pd.unique(scarce if len(scarce) else scored.units))
 
 
-def share_interval(hits: Array, groups: Array | None) -> tuple[float, float]:
-    """Clopper and Pearson's, on the effective number of rows (Korn and Graubard, 1998)."""
-    if groups is None or not len(hits):
-        return clopper_pearson(hits.sum(), len(hits))
-    share, clusters = hits.mean(), len(np.unique(groups))
-    variance = cluster_variance((hits - share) / len(hits), groups)
-    size = float(clusters)
-    if variance > NO_SPREAD:
-        allowance = (stdtrit(len(hits) - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
-        size = min(share * (1 - share) / variance, len(hits)) * allowance
+def share_interval(
+    hits: Array, groups: Array | None, weights: Array | None = None
+) -> tuple[float, float]:
+    """Clopper and Pearson's, on the effective number of rows (Korn and Graubard, 1998).
+
+    With `weights`, a row may count in part.
+    """
+    weights = np.ones(len(hits)) if weights is None else weights
+    rows = float(weights.sum())
+    found = min(float((hits * weights).sum()), rows)
+    if groups is None or not rows:
+        return clopper_pearson(found, rows)
+    share, counted = found / rows, weights > 0
+    variance = cluster_variance((weights * (hits - share) / rows)[counted], groups[counted])
+    size = clusters = min(len(np.unique(groups[counted])), rows)
+    if variance > NO_SPREAD and clusters >= 2:
+        allowance = (stdtrit(rows - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
+        size = min(share * (1 - share) / variance, rows) * allowance
     return clopper_pearson(share * size, size)
 
 

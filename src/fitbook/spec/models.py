@@ -1,6 +1,7 @@
 """The model kinds: their settings, and what each can give.
 
-`fitbook.models.kinds` makes each one's pipeline.
+They stand in order, from the simplest to explain and to run: the verdict prefers an earlier one
+that does as well. A kind is made by the module of its name in `fitbook.models.kinds`.
 """
 
 import itertools
@@ -13,6 +14,9 @@ from fitbook.spec.base import Label, Settings, expecting, setting
 # What a model scores rows with. A "share" is on the 0 to 1 scale but can leave it. A "margin" is
 # any number that ranks the rows. A "label" is the predicted class alone.
 Output = Literal["probability", "share", "margin", "label"]
+
+
+KINDS: dict[str, type["Model"]] = {}  # Each record that has a `kind` adds itself.
 
 
 def has_threshold(output: Output) -> bool:
@@ -37,6 +41,11 @@ class Model(Settings):
     seed: int | None = setting(None, "This model's own seed.", ge=0, lt=2**32)
     calibrate: bool = setting(False, "Recalibrate its probabilities within the training rows.")
     tune: dict[str, list[Any]] = setting({}, "Values to try, as `tune.SETTING = [...]`.")
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
 
     @property
     def gives(self) -> Output:
@@ -74,6 +83,12 @@ class Regression(Model):
     )
 
 
+class AnyTree(Model):
+    handles_missing = True
+    simpler_when_higher = ("min_leaf", "min_node", "min_gain", "prune", "complexity")
+    max_depth: int | None = setting(None, "The most questions on any path.", ge=1, le=200)
+
+
 class Baseline(Model):
     """Always predicts one class: the commonest, unless the deciding metric favours the other."""
 
@@ -83,38 +98,6 @@ class Baseline(Model):
         "It ignores the features and gives every row the same class. A model that cannot beat it "
         "has learned nothing useful."
     )
-
-
-class Perceptron(Weighted):
-    """Rosenblatt's rule from zero weights, in row order. One per class beyond two classes."""
-
-    kind = "perceptron"
-    title = "Perceptron"
-    output = "margin"
-    explanation = (
-        "It adds up the features, each times a weight, and classifies by the sign. After each "
-        "mistake in training it moves the weights toward the right answer. If no straight "
-        "boundary divides the classes it never settles, and the order of the rows matters."
-    )
-    rate: float = setting(0.01, "The learning rate.", gt=0)
-    epochs: int = setting(100, "Passes over the training rows.", ge=1, le=100_000)
-    scale: bool = setting(True, "Standardise the numbers first.")
-    shuffle: bool = setting(False, "Put the rows in a seeded random order first.")
-
-
-class NaiveBayes(Model):
-    """Normal densities for numbers and shares for categories, as R's e1071."""
-
-    kind = "naive_bayes"
-    title = "Naive Bayes"
-    handles_missing = True
-    simpler_when_higher = ("laplace",)
-    explanation = (
-        "It learns how each feature is spread within each class, then uses Bayes' rule. It treats "
-        "the features as independent within a class, so related features are counted twice and "
-        "its probabilities can be too sure."
-    )
-    laplace: float = setting(0.0, "Added to the count of every level.", ge=0)
 
 
 class Logistic(Regression, Weighted):
@@ -146,10 +129,47 @@ class Linear(Regression):
     )
 
 
-class AnyTree(Model):
+class LinearDiscriminant(Model):
+    """Normal classes that share one covariance matrix, as R's MASS::lda."""
+
+    kind = "lda"
+    title = "LDA"
+    explanation = (
+        "It treats each class as a normal cloud with its own centre and a shared shape, which "
+        "makes the boundaries straight."
+    )
+
+
+class NaiveBayes(Model):
+    """Normal densities for numbers and shares for categories, as R's e1071."""
+
+    kind = "naive_bayes"
+    title = "Naive Bayes"
     handles_missing = True
-    simpler_when_higher = ("min_leaf", "min_node", "min_gain", "prune", "complexity")
-    max_depth: int | None = setting(None, "The most questions on any path.", ge=1, le=200)
+    simpler_when_higher = ("laplace",)
+    explanation = (
+        "It learns how each feature is spread within each class, then uses Bayes' rule. It treats "
+        "the features as independent within a class, so related features are counted twice and "
+        "its probabilities can be too sure."
+    )
+    laplace: float = setting(0.0, "Added to the count of every level.", ge=0)
+
+
+class Perceptron(Weighted):
+    """Rosenblatt's rule from zero weights, in row order. One per class beyond two classes."""
+
+    kind = "perceptron"
+    title = "Perceptron"
+    output = "margin"
+    explanation = (
+        "It adds up the features, each times a weight, and classifies by the sign. After each "
+        "mistake in training it moves the weights toward the right answer. If no straight "
+        "boundary divides the classes it never settles, and the order of the rows matters."
+    )
+    rate: float = setting(0.01, "The learning rate.", gt=0)
+    epochs: int = setting(100, "Passes over the training rows.", ge=1, le=100_000)
+    scale: bool = setting(True, "Standardise the numbers first.")
+    shuffle: bool = setting(False, "Put the rows in a seeded random order first.")
 
 
 class Tree(AnyTree, Weighted):
@@ -198,60 +218,17 @@ class ErrorTree(AnyTree):
     prune: float = setting(0.0, "λ: prune to the least error + λ × leaves.", ge=0)
 
 
-class RandomForest(Weighted):
-    """Deep trees, each grown on a bootstrap sample and a random few columns at every split."""
+class QuadraticDiscriminant(Model):
+    """Normal classes, each with its own covariance matrix, as R's MASS::qda."""
 
-    kind = "random_forest"
-    title = "Random forest"
-    handles_missing = True
-    fits_training_rows = True
-    simpler_when_higher = ("min_leaf",)
+    kind = "qda"
+    title = "QDA"
+    simpler_when_higher = ("shrink",)
     explanation = (
-        "It averages many deep trees. Each sees a resample of the rows and, at each split, a "
-        "random few features, so their mistakes partly cancel. A near-perfect training score is "
-        "normal for a forest and says little."
+        "It treats each class as a normal cloud with its own centre and shape, which lets the "
+        "boundaries curve but needs more rows."
     )
-    trees: int = setting(500, "The number of trees.", ge=1, le=100_000)
-    max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
-    min_leaf: int = setting(1, "The fewest training rows in a leaf.", ge=1)
-    split_features: int | None = setting(
-        None,
-        "Features tried at each split; all of them is bagging. Default: their square root.",
-        ge=1,
-    )
-
-
-class AdaBoost(Weighted):
-    """Small trees in sequence, each weighting the rows that the last ones got wrong (SAMME)."""
-
-    kind = "adaboost"
-    title = "AdaBoost"
-    explanation = (
-        "It fits small trees one after another, each time giving more weight to the rows that the "
-        "last tree got wrong. The trees then vote, the more accurate ones with more say."
-    )
-    rounds: int = setting(50, "The number of trees.", ge=1, le=100_000)
-    rate: float = setting(1.0, "Shrinks each tree's vote.", gt=0)
-    max_depth: int = setting(1, "The depth of each tree.", ge=1)
-
-
-class GradientBoosting(Weighted):
-    """scikit-learn's histogram gradient boosting."""
-
-    kind = "gradient_boosting"
-    title = "Gradient boosting"
-    handles_missing = True
-    fits_training_rows = True
-    simpler_when_higher = ("min_leaf",)
-    explanation = (
-        "It adds small trees one after another, each correcting what the sum so far gets wrong. "
-        "Smaller steps need more rounds but usually generalise better."
-    )
-    rounds: int = setting(100, "The number of trees.", ge=1, le=100_000)
-    rate: float = setting(0.1, "Shrinks each tree's step.", gt=0)
-    max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
-    max_leaves: int = setting(31, "The most leaves in a tree.", ge=2)
-    min_leaf: int = setting(20, "The fewest training rows in a leaf.", ge=1)
+    shrink: float = setting(0.0, "Moves each covariance toward the identity.", ge=0, le=1)
 
 
 class Neighbours(Model):
@@ -285,28 +262,60 @@ class SupportVectors(Weighted):
     scale: bool = setting(True, "Standardise the numbers first.")
 
 
-class LinearDiscriminant(Model):
-    """Normal classes that share one covariance matrix, as R's MASS::lda."""
+class AdaBoost(Weighted):
+    """Small trees in sequence, each weighting the rows that the last ones got wrong (SAMME)."""
 
-    kind = "lda"
-    title = "LDA"
+    kind = "adaboost"
+    title = "AdaBoost"
     explanation = (
-        "It treats each class as a normal cloud with its own centre and a shared shape, which "
-        "makes the boundaries straight."
+        "It fits small trees one after another, each time giving more weight to the rows that the "
+        "last tree got wrong. The trees then vote, the more accurate ones with more say."
+    )
+    rounds: int = setting(50, "The number of trees.", ge=1, le=100_000)
+    rate: float = setting(1.0, "Shrinks each tree's vote.", gt=0)
+    max_depth: int = setting(1, "The depth of each tree.", ge=1)
+
+
+class RandomForest(Weighted):
+    """Deep trees, each grown on a bootstrap sample and a random few columns at every split."""
+
+    kind = "random_forest"
+    title = "Random forest"
+    handles_missing = True
+    fits_training_rows = True
+    simpler_when_higher = ("min_leaf",)
+    explanation = (
+        "It averages many deep trees. Each sees a resample of the rows and, at each split, a "
+        "random few features, so their mistakes partly cancel. A near-perfect training score is "
+        "normal for a forest and says little."
+    )
+    trees: int = setting(500, "The number of trees.", ge=1, le=100_000)
+    max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
+    min_leaf: int = setting(1, "The fewest training rows in a leaf.", ge=1)
+    split_features: int | None = setting(
+        None,
+        "Features tried at each split; all of them is bagging. Default: their square root.",
+        ge=1,
     )
 
 
-class QuadraticDiscriminant(Model):
-    """Normal classes, each with its own covariance matrix, as R's MASS::qda."""
+class GradientBoosting(Weighted):
+    """scikit-learn's histogram gradient boosting."""
 
-    kind = "qda"
-    title = "QDA"
-    simpler_when_higher = ("shrink",)
+    kind = "gradient_boosting"
+    title = "Gradient boosting"
+    handles_missing = True
+    fits_training_rows = True
+    simpler_when_higher = ("min_leaf",)
     explanation = (
-        "It treats each class as a normal cloud with its own centre and shape, which lets the "
-        "boundaries curve but needs more rows."
+        "It adds small trees one after another, each correcting what the sum so far gets wrong. "
+        "Smaller steps need more rounds but usually generalise better."
     )
-    shrink: float = setting(0.0, "Moves each covariance toward the identity.", ge=0, le=1)
+    rounds: int = setting(100, "The number of trees.", ge=1, le=100_000)
+    rate: float = setting(0.1, "Shrinks each tree's step.", gt=0)
+    max_depth: int | None = setting(None, "The most questions on any path.", ge=1)
+    max_leaves: int = setting(31, "The most leaves in a tree.", ge=2)
+    min_leaf: int = setting(20, "The fewest training rows in a leaf.", ge=1)
 
 
 class Imported(Weighted):
@@ -348,14 +357,3 @@ class Given(Model):
     threshold: float | None = setting(
         None, "This model's own threshold. Percentages are first divided by 100."
     )
-
-
-# From the simplest to explain and to run. The verdict prefers an earlier one that does as well.
-KINDS: dict[str, type[Model]] = {
-    record.kind: record
-    for record in (
-        Baseline, Logistic, Linear, LinearDiscriminant, NaiveBayes, Perceptron, Tree, ErrorTree,
-        QuadraticDiscriminant, Neighbours, SupportVectors, AdaBoost, RandomForest,
-        GradientBoosting, Imported, Given,
-    )
-}  # fmt: skip

@@ -20,7 +20,7 @@ from fitbook.spec.models import (
     has_threshold,
 )
 from fitbook.spec.schema import MISTAKES, Spec
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.spec.views import Boundary, Map, OfModels, Scores, View
 from fitbook.words import quoted, suggest
 

@@ -1,59 +1,13 @@
 """TOML text, and the line on which each of its keys stands."""
 
-import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from fitbook.errors import InputError, Key, Problem
-
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-
-
-def decode(content: bytes) -> str | None:
-    """The bytes as text, or None if they are in none of the usual encodings."""
-    found = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
-    # Its own ranking can put Windows-1252 above valid UTF-8, in a file full of euro signs.
-    best = min(found, key=lambda each: ENCODINGS.index(each.encoding), default=None)
-    return None if best is None else str(best)
-
-
-def read_text(path: Path) -> str:
-    """A spec or a lesson, with plain line ends."""
-    try:
-        text = decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    if text is None:
-        raise InputError(f"{path}: is not text in a known encoding. Save it as UTF-8.")
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def toml_key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
-
-
-def toml_value(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
-
-
-def dotted(key: Key) -> str:
-    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{toml_key(part)}" for part in key)
-    return "".join(parts).lstrip(".")
-
-
-def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
-    """Every value under a table or list that holds no others, with its key."""
-    if isinstance(value, dict | list) and value:
-        for part, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(inner, (*key, part))
-    else:
-        yield key, value
+from fitbook.spec.toml import dotted, leaves
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from fitbook.spec import rules
 from fitbook.spec.base import Settings
 from fitbook.spec.models import KINDS, Baseline, Imported, Model
 from fitbook.spec.schema import Column, Compare, Decision, Read, Spec, Split
-from fitbook.spec.source import Source, leaves, toml_value
+from fitbook.spec.source import Source
+from fitbook.spec.toml import leaves, toml_value
 from fitbook.spec.views import VIEWS, View
 from fitbook.words import quoted, suggest
 

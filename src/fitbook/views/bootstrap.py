@@ -12,7 +12,9 @@ from fitbook.errors import InputError
 from fitbook.explain.coefficients import Coefficient
 from fitbook.findings import Findings
 from fitbook.spec.views import Bootstrap
-from fitbook.views.common import able, first_rows, look_of, sentences
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import first_rows
 from fitbook.words import count, match, quoted, significant, suggest, when
 
 

@@ -13,9 +13,10 @@ from fitbook.explain.guides import ellipses, gap, margins
 from fitbook.findings import Findings
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Boundary
-from fitbook.views.common import chosen, look_of, sentences
-from fitbook.views.maps import Maps, ModelMap, maps_of
-from fitbook.views.plane import NO_POINTS, canvas_for
+from fitbook.views.shared.maps import Maps, ModelMap, maps_of
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.plane import NO_POINTS, canvas_for
 
 HIGH_AGREEMENT = 0.9
 

@@ -12,15 +12,9 @@ from fitbook.evaluate.calibration import calibration_bins, calibration_scores
 from fitbook.findings import Findings
 from fitbook.scoring.calibration import MEASURES, NEAR_CERTAIN
 from fitbook.spec.views import Calibration
-from fitbook.views.common import (
-    by_model,
-    labelled,
-    look_of,
-    positive_name,
-    rows_phrase,
-    sentences,
-    with_probabilities,
-)
+from fitbook.views.shared.models import look_of, with_probabilities
+from fitbook.views.shared.phrases import positive_name, rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import decimals, fixed, listing, span
 
 FAULTS = {

@@ -11,7 +11,8 @@ from fitbook.evaluate.characteristics import characteristics
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Characteristics
-from fitbook.views.common import first_rows, sentences
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import first_rows
 from fitbook.words import NOT_APPLICABLE, count, percent, significant
 
 MOST_CLASSES = 4

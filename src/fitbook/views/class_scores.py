@@ -10,8 +10,8 @@ from fitbook.findings import Findings
 from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import class_figures, confusions, score
 from fitbook.spec.views import ClassScores
-from fitbook.views.common import chosen, positive_phrase, rows_phrase, sentences
-from fitbook.views.leaders import leading
+from fitbook.views.shared.models import chosen, leading
+from fitbook.views.shared.phrases import positive_phrase, rows_phrase, sentences
 from fitbook.words import UNDEFINED, count, fixed, p_value, span, when
 
 HEADER = {

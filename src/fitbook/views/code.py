@@ -6,7 +6,7 @@ from fitbook.document import Block, Code
 from fitbook.findings import Findings
 from fitbook.notebook.models import model_source
 from fitbook.spec.views import OfModels
-from fitbook.views.common import chosen
+from fitbook.views.shared.models import chosen
 
 
 def show(study: Findings, view: OfModels) -> Iterator[Block]:

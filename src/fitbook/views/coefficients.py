@@ -14,15 +14,16 @@ from fitbook.explain.notes import estimator_notes, gap_sentence
 from fitbook.explain.odds import coefficient_table, with_odds_ratios
 from fitbook.findings import Findings
 from fitbook.spec.views import Coefficients
-from fitbook.views.common import MOST_TABLE_ROWS, able, positive_name, sentences
-from fitbook.views.leaders import leading
-from fitbook.views.odds_ratios import (
+from fitbook.views.shared.models import able, leading
+from fitbook.views.shared.odds_ratios import (
     WORKING_COLUMNS,
     coefficients_figure,
     odds_texts,
     picked,
     reference_class,
 )
+from fitbook.views.shared.phrases import positive_name, sentences
+from fitbook.views.shared.tables import MOST_TABLE_ROWS
 from fitbook.words import (
     NOT_APPLICABLE,
     count,

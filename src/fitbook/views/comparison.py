@@ -12,8 +12,10 @@ from fitbook.evaluate.comparison import METHODS
 from fitbook.evaluate.verdict import Verdict
 from fitbook.findings import Findings
 from fitbook.spec.views import Comparison
-from fitbook.views.common import interval_name, labelled, look_of, sentences, verdict_rows
-from fitbook.views.leaderboard import anchor_and_others, leaderboard
+from fitbook.views.shared.leaderboard import anchor_and_others, leaderboard
+from fitbook.views.shared.models import look_of
+from fitbook.views.shared.phrases import interval_name, sentences, verdict_rows
+from fitbook.views.shared.tables import labelled
 from fitbook.words import decimals, exact_span, p_value, significant
 
 MOST_PAIRS = 15

@@ -12,17 +12,9 @@ from fitbook.findings import Findings
 from fitbook.scoring.metrics import confusions
 from fitbook.scoring.thresholds import classes_at
 from fitbook.spec.views import Confusion
-from fitbook.views.common import (
-    by_model,
-    chosen,
-    class_phrase,
-    labelled,
-    look_of,
-    positive_phrase,
-    rows_phrase,
-    sentences,
-)
-from fitbook.views.leaders import best_first
+from fitbook.views.shared.models import best_first, chosen, look_of
+from fitbook.views.shared.phrases import class_phrase, positive_phrase, rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import count, significant
 
 MAIN_HEIGHT, PAGE_HEIGHT = 640, 900

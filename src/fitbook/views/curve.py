@@ -13,8 +13,10 @@ from fitbook.explain.planes import PlaneFitter, even_sample
 from fitbook.findings import Findings
 from fitbook.spec.models import has_threshold
 from fitbook.spec.views import Curve
-from fitbook.views.common import able, labelled, look_of, positive_name, sentences
-from fitbook.views.plane import NO_POINTS, hidden_features
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import positive_name, sentences
+from fitbook.views.shared.plane import NO_POINTS, hidden_features
+from fitbook.views.shared.tables import labelled
 from fitbook.words import count, listing
 
 STEPS, MOST_TICKS, MOST_CLASSES = 161, 1000, 6

@@ -14,7 +14,8 @@ from fitbook.evaluate.notes import CAUTIONS
 from fitbook.evaluate.privacy import common_levels
 from fitbook.findings import Findings
 from fitbook.spec.views import Data
-from fitbook.views.common import first_rows, sentences
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import first_rows
 from fitbook.words import count, listing, percent, significant, when
 
 MOST_NOTES_OF_A_KIND = 5

@@ -14,7 +14,9 @@ from fitbook.explain.notes import gap_sentence
 from fitbook.findings import Findings
 from fitbook.scoring.paired import holm
 from fitbook.spec.views import Deviance
-from fitbook.views.common import MOST_TABLE_ROWS, able, look_of, sentences
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import MOST_TABLE_ROWS
 from fitbook.words import count, fixed, listing, p_value
 
 MOST_BARS, MOST_NAMED = 10, 4

@@ -11,8 +11,8 @@ from fitbook.document import Block, Table, Text
 from fitbook.evaluate.rows import row_names
 from fitbook.findings import Findings
 from fitbook.spec.views import Disagreement
-from fitbook.views.common import chosen, rows_phrase, sentences
-from fitbook.views.leaders import leading
+from fitbook.views.shared.models import chosen, leading
+from fitbook.views.shared.phrases import rows_phrase, sentences
 from fitbook.words import count, fixed, listing, percent, when
 
 MOST_MODELS = 6

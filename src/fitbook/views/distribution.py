@@ -15,7 +15,8 @@ from fitbook.evaluate.distributions import box, density, shares
 from fitbook.explain.axes import bulk
 from fitbook.findings import Findings
 from fitbook.spec.views import Distribution
-from fitbook.views.common import look_of, sentences
+from fitbook.views.shared.models import look_of
+from fitbook.views.shared.phrases import sentences
 from fitbook.words import count, listing
 
 MOST_FEATURES, MOST_LEVELS, MOST_OUTLIERS = 6, 8, 40

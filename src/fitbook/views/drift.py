@@ -11,7 +11,7 @@ from fitbook.evaluate.drift import clock_features, feature_shifts
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Drift
-from fitbook.views.common import sentences
+from fitbook.views.shared.phrases import sentences
 from fitbook.words import count, decimals, listing
 
 BEYOND, WITHIN = "Beyond chance", "Within chance"

@@ -12,7 +12,9 @@ from fitbook.explain.effects import effect_rows, effect_values, partial_dependen
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Effects
-from fitbook.views.common import chosen, labelled, look_of, positive_name, sentences
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import positive_name, sentences
+from fitbook.views.shared.tables import labelled
 from fitbook.words import listing
 
 

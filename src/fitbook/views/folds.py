@@ -12,7 +12,9 @@ from fitbook.evaluate.scores import fold_scores
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Folds
-from fitbook.views.common import able, by_model, folds_phrase, labelled, look_of, sentences
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import folds_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 
 
 def show(study: Findings, view: Folds) -> Iterator[Block]:

@@ -12,15 +12,9 @@ from fitbook.evaluate.privacy import coarsely_ranked
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Gains
-from fitbook.views.common import (
-    able,
-    by_model,
-    labelled,
-    look_of,
-    positive_name,
-    rows_phrase,
-    sentences,
-)
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import positive_name, rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import fixed, percent
 
 MODELS_IN_A_TABLE = 4

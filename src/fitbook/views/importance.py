@@ -14,7 +14,9 @@ from fitbook.explain.forest import forest_importance
 from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Importance
-from fitbook.views.common import able, by_model, chosen, labelled, look_of, rows_phrase, sentences
+from fitbook.views.shared.models import able, chosen, look_of
+from fitbook.views.shared.phrases import rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import count
 
 MEASURES = {"accuracy": "Mean decrease in accuracy", "gini": "Mean decrease in Gini"}

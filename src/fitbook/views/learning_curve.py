@@ -9,8 +9,9 @@ from fitbook.explain.learning import learning_curve
 from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import LearningCurve
-from fitbook.views.common import by_model, chosen, labelled, look_of
-from fitbook.views.inner_folds import inner_folds_phrase
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import inner_folds_phrase
+from fitbook.views.shared.tables import by_model, labelled
 
 
 def show(study: Findings, view: LearningCurve) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from fitbook.evaluate.comparison import METHODS
 from fitbook.findings import Findings
 from fitbook.spec.models import has_threshold
 from fitbook.spec.views import Methods
-from fitbook.views.common import folds_phrase, sentences, verdict_rows
+from fitbook.views.shared.phrases import folds_phrase, sentences, verdict_rows
 from fitbook.words import count, listing, significant
 
 REFERENCES = {

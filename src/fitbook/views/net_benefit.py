@@ -14,15 +14,9 @@ from fitbook.evaluate.privacy import coarse_thresholds
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import NetBenefit
-from fitbook.views.common import (
-    by_model,
-    labelled,
-    look_of,
-    positive_name,
-    rows_phrase,
-    sentences,
-    with_probabilities,
-)
+from fitbook.views.shared.models import look_of, with_probabilities
+from fitbook.views.shared.phrases import positive_name, rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 
 
 def show(study: Findings, view: NetBenefit) -> Iterator[Block]:

@@ -17,7 +17,9 @@ from fitbook.explain.parameters import (
 from fitbook.findings import Findings
 from fitbook.spec.models import LinearDiscriminant
 from fitbook.spec.views import Parameters
-from fitbook.views.common import able, first_rows, sentences
+from fitbook.views.shared.models import able
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import first_rows
 from fitbook.words import count, fixed, percent, significant
 
 

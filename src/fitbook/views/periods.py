@@ -11,7 +11,9 @@ from fitbook.evaluate.scores import common_metric
 from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Periods
-from fitbook.views.common import by_model, chosen, labelled, look_of, sentences
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import count
 
 

@@ -4,7 +4,7 @@ from fitbook.charts.ranking import PRECISION_RECALL
 from fitbook.document import Block
 from fitbook.findings import Findings
 from fitbook.spec.views import PrecisionRecall
-from fitbook.views.ranking import ranking_blocks
+from fitbook.views.shared.ranking import ranking_blocks
 from fitbook.words import fixed
 
 

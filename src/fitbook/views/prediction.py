@@ -9,7 +9,8 @@ from fitbook.document import Block, Table, Text
 from fitbook.explain.maps import typical_row
 from fitbook.findings import Findings
 from fitbook.spec.views import Prediction
-from fitbook.views.common import chosen, sentences
+from fitbook.views.shared.models import chosen
+from fitbook.views.shared.phrases import sentences
 from fitbook.words import fixed, listing, when
 
 MOST_CLASSES = 6

@@ -12,9 +12,10 @@ from fitbook.findings import Findings
 from fitbook.scoring.metrics import score
 from fitbook.scoring.scored import Scored
 from fitbook.spec.views import Probability
-from fitbook.views.common import positive_name, sentences, with_probabilities
-from fitbook.views.maps import Maps, ModelMap, maps_of
-from fitbook.views.plane import NO_POINTS
+from fitbook.views.shared.maps import Maps, ModelMap, maps_of
+from fitbook.views.shared.models import with_probabilities
+from fitbook.views.shared.phrases import positive_name, sentences
+from fitbook.views.shared.plane import NO_POINTS
 from fitbook.words import fixed, percent
 
 RARE = 0.15

@@ -8,7 +8,7 @@ import pandas as pd
 from fitbook.document import Block, Table, Text
 from fitbook.findings import Findings
 from fitbook.spec.models import has_threshold
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.spec.views import Provenance
 from fitbook.words import listing
 

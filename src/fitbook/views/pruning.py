@@ -8,8 +8,8 @@ from fitbook.explain.pruning import pruning_path
 from fitbook.findings import Findings
 from fitbook.spec.models import ErrorTree
 from fitbook.spec.views import Pruning
-from fitbook.views.common import able, look_of
-from fitbook.views.inner_folds import inner_folds_phrase
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import inner_folds_phrase
 from fitbook.words import count
 
 

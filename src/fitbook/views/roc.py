@@ -9,7 +9,7 @@ from fitbook.evaluate.scores import Scores
 from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Roc
-from fitbook.views.ranking import ranking_blocks
+from fitbook.views.shared.ranking import ranking_blocks
 from fitbook.words import fixed, span
 
 

@@ -15,9 +15,9 @@ from fitbook.explain.maps import Plane
 from fitbook.explain.planes import named_plane, telling_plane
 from fitbook.findings import Findings
 from fitbook.spec.views import Scatter
-from fitbook.views import plane as shared
-from fitbook.views.binned import binned_figure
-from fitbook.views.common import sentences
+from fitbook.views.shared.binned import binned_figure
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.plane import canvas_for, describe_jitter, place_points
 from fitbook.words import count
 
 MOST_POINTS = 1000
@@ -41,8 +41,8 @@ def show(study: Findings, view: Scatter) -> Iterator[Block]:
         x, y = (axis if axis.levels else replace(axis, jitter=0) for axis in plane.axes)
         plane = replace(plane, x=x, y=y)
     points, canvas = (
-        shared.place_points(study, plane, rows, MOST_POINTS),
-        shared.canvas_for(study, plane),
+        place_points(study, plane, rows, MOST_POINTS),
+        canvas_for(study, plane),
     )
     outline, shading = None, ""
     if view.shade == "gap":
@@ -53,7 +53,7 @@ def show(study: Findings, view: Scatter) -> Iterator[Block]:
         outline = np.array(view.shade)
     caption = sentences(
         f"{subject} by {plane.x.title} and {plane.y.title}.",
-        shared.describe_jitter(study, plane),
+        describe_jitter(study, plane),
         points.caveats(),
         shading,
     )
@@ -92,7 +92,7 @@ def _gap(
         return None, "Nothing is shaded, because a category's levels have no order or distance."
     if any(axis.is_log and at.min() <= 0 for axis, at in zip(plane.axes, positions.T, strict=True)):
         return None, "Nothing is shaded, because some rows have no place on a log scale."
-    points = np.column_stack([plane.x.shares(positions[:, 0]), plane.y.shares(positions[:, 1])])
+    points = plane.shares(positions)
     if plane.y.is_class:
         points, outline = points[:, :1], dividing_interval(points[:, 0], truth == 1)
     else:
@@ -101,7 +101,7 @@ def _gap(
         if plane.y.is_class:
             return None, f"No value of {plane.x.title} divides these classes."
         return None, "No straight line divides these classes."
-    outline = np.column_stack([plane.x.at(outline[:, 0]), plane.y.at(outline[:, 1])])
+    outline = plane.at(outline)
     # Axes that were picked for telling the classes apart had many chances to do so.
     choices = 1 if view.axes else math.comb(len(data.features), len(plane.features))
     if choices * chance_of_dividing(points, int(truth.sum())) >= 0.05:

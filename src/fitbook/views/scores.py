@@ -13,7 +13,7 @@ from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.models import AdaBoost
 from fitbook.spec.views import Scores
-from fitbook.views.common import folds_phrase, positive_phrase, rows_phrase, sentences
+from fitbook.views.shared.phrases import folds_phrase, positive_phrase, rows_phrase, sentences
 from fitbook.words import NOT_APPLICABLE, UNDEFINED, fixed, listing, span, when
 
 USUAL = ("accuracy", "precision", "recall", "f1", "auc", "log_loss")

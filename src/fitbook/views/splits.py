@@ -11,7 +11,8 @@ from fitbook.explain.splits import first_splits
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Splits
-from fitbook.views.common import first_rows, sentences
+from fitbook.views.shared.phrases import sentences
+from fitbook.views.shared.tables import first_rows
 from fitbook.words import count, fixed, listing
 
 MOST_BARS = 15

@@ -10,15 +10,9 @@ from fitbook.evaluate.subgroups import subgroup_scores
 from fitbook.findings import Findings
 from fitbook.spec.metrics import METRICS
 from fitbook.spec.views import Subgroups
-from fitbook.views.common import (
-    by_model,
-    chosen,
-    labelled,
-    look_of,
-    positive_phrase,
-    rows_phrase,
-    sentences,
-)
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import positive_phrase, rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import count, match
 
 

@@ -12,9 +12,9 @@ from fitbook.scoring.metrics import score
 from fitbook.spec.models import has_threshold
 from fitbook.spec.schema import Costs
 from fitbook.spec.views import Summary
-from fitbook.views.common import positive_phrase, sentences, verdict_rows
-from fitbook.views.decision import evidence, recommendation, sign_off
-from fitbook.views.performance import performance
+from fitbook.views.shared.decision import evidence, recommendation, sign_off
+from fitbook.views.shared.performance import performance
+from fitbook.views.shared.phrases import positive_phrase, sentences, verdict_rows
 from fitbook.words import count, listing, quoted, significant
 
 

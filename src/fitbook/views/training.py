@@ -17,8 +17,16 @@ from fitbook.findings import Findings
 from fitbook.fitting.fitted import Fitted
 from fitbook.spec.models import AdaBoost, GradientBoosting, Perceptron, RandomForest
 from fitbook.spec.views import Training
-from fitbook.views import plane as shared
-from fitbook.views.common import able, by_model, chosen, look_of, rows_phrase, sentences
+from fitbook.views.shared.models import able, chosen, look_of
+from fitbook.views.shared.phrases import rows_phrase, sentences
+from fitbook.views.shared.plane import (
+    NO_POINTS,
+    canvas_for,
+    columns_for,
+    describe_plane,
+    place_points,
+)
+from fitbook.views.shared.tables import by_model
 from fitbook.words import count, listing, when
 
 POINTS_IN_A_ROW, POINTS_IN_A_FIGURE = 1200, 3600
@@ -94,12 +102,12 @@ def _lines(
     study: Findings, name: str, final: Fitted, epochs: list[int], errors: pd.DataFrame
 ) -> Figure:
     plane, label, rows = best_plane(study, (name,), (), 1), study.label(name), len(final.train)
-    columns = 4 if len(epochs) == 4 else shared.columns_for(len(epochs))
-    canvas = shared.canvas_for(study, plane, len(epochs), columns)
-    drawn, caveats = None, shared.NO_POINTS
+    columns = 4 if len(epochs) == 4 else columns_for(len(epochs))
+    canvas = canvas_for(study, plane, len(epochs), columns)
+    drawn, caveats = None, NO_POINTS
     if not study.spec.private:
         most = min(POINTS_IN_A_ROW // columns, POINTS_IN_A_FIGURE // len(epochs))
-        points = shared.place_points(study, plane, final.train, most)
+        points = place_points(study, plane, final.train, most)
         drawn, caveats = points.table.assign(model=label), sentences(points.caveats())
     values, spread = plane.grid_rows
     panels = []
@@ -117,5 +125,5 @@ def _lines(
             f"{label}: the boundary as it learns, over its {count(rows, 'training row')}.", caveats
         ),
         "The boundary after chosen epochs.",
-        method=sentences(shared.describe_plane(study, plane, [name])),
+        method=sentences(describe_plane(study, plane, [name])),
     )

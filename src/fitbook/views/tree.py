@@ -12,7 +12,8 @@ from fitbook.explain.trees import Node, tree_of
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import TreeDiagram
-from fitbook.views.common import able, look_of, sentences
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import sentences
 from fitbook.words import count, percent
 
 GOES_ON = " (+)"

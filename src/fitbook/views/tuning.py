@@ -11,8 +11,9 @@ from fitbook.findings import Findings
 from fitbook.fitting.tuning import Trial
 from fitbook.scoring.paired import corrected_t
 from fitbook.spec.views import Tuning
-from fitbook.views.common import able, labelled, look_of, sentences
-from fitbook.views.inner_folds import inner_folds_phrase
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import inner_folds_phrase, sentences
+from fitbook.views.shared.tables import labelled
 from fitbook.words import count, listing, significant
 
 

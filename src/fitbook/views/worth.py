@@ -11,8 +11,18 @@ from fitbook.evaluate.worth import Total, Totals, total_costs
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.spec.views import Worth
-from fitbook.views.common import chosen, labelled, look_of, positive_name, rows_phrase, sentences
-from fitbook.words import NOT_APPLICABLE, count, fixed, percent, significant
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import (
+    amount,
+    amount_span,
+    positive_name,
+    rows_found,
+    rows_phrase,
+    sentences,
+    share_span,
+)
+from fitbook.views.shared.tables import labelled
+from fitbook.words import count, fixed, percent
 
 
 def show(study: Findings, view: Worth) -> Iterator[Block]:
@@ -33,24 +43,6 @@ def show(study: Findings, view: Worth) -> Iterator[Block]:
         yield _capacity(study, names, decision.capacity)
     if study.shown_part == "train":
         yield Text("The models learned from these rows, so the figures are too hopeful.", "note")
-
-
-def amount(value: float) -> str:
-    """A total, in whole units once it is large."""
-    return fixed(value, 0) if abs(value) >= 100 else significant(value, 3)
-
-
-def amount_span(low: float, high: float) -> str:
-    return NOT_APPLICABLE if pd.isna(low) else f"{amount(low)} to {amount(high)}"
-
-
-def share_span(low: float, high: float) -> str:
-    return NOT_APPLICABLE if pd.isna(low) else f"{percent(low, 0)} to {percent(high, 0)}"
-
-
-def rows_found(found: float) -> str:
-    """A count of rows, which ties can make a fraction."""
-    return fixed(found, 0 if found.is_integer() else 1)
 
 
 def _costs(study: Findings, totals: Totals) -> Table:

@@ -6,8 +6,9 @@ import pandas as pd
 from fitbook.document import Interval, Table
 from fitbook.evaluate.verdict import Verdict
 from fitbook.findings import Findings
-from fitbook.views.common import interval_name, look_of, sentences, verdict_rows
-from fitbook.views.decision import SIGN_OFF_WORDS
+from fitbook.views.shared.decision import SIGN_OFF_WORDS
+from fitbook.views.shared.models import look_of
+from fitbook.views.shared.phrases import interval_name, sentences, verdict_rows
 from fitbook.words import NOT_APPLICABLE, exact_span, fixed, percent, significant
 
 STANDING, LEAD = 1, 3  # Columns.

@@ -1,6 +1,5 @@
-"""The views that a page is to have, and the numbers that a lesson mentions."""
+"""The views that a page is to have."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,18 +17,6 @@ class Slot:
     view: View
     source: Source
     key: Key = ()
-
-
-@dataclass(frozen=True)
-class Mention:
-    """What stands within a lesson's `{{ }}`."""
-
-    text: str
-    where: str
-
-    @property
-    def is_check(self) -> bool:
-        return bool(re.match(r"check\b", self.text))
 
 
 def report_slots(spec: Spec, source: Source, extra: Sequence[View] = ()) -> list[Slot]:

@@ -19,10 +19,19 @@ from fitbook.explain.planes import best_plane, named_plane
 from fitbook.findings import Findings
 from fitbook.fitting.fitted import Fitted
 from fitbook.scoring.scored import Scored
-from fitbook.spec.source import toml_value
+from fitbook.spec.toml import toml_value
 from fitbook.spec.views import Map
-from fitbook.views import plane as shared
-from fitbook.views.common import chosen, look_of, rows_phrase, sentences
+from fitbook.views.shared.models import chosen, look_of
+from fitbook.views.shared.phrases import rows_phrase, sentences
+from fitbook.views.shared.plane import (
+    Points,
+    canvas_for,
+    columns_for,
+    describe_jitter,
+    describe_plane,
+    hidden_features,
+    place_points,
+)
 from fitbook.words import listing, percent
 
 MOST_MODELS = 6
@@ -41,7 +50,7 @@ class ModelMap:
     scored: Scored  # The rows on the map.
     panel_of: Array  # Each one's panel, or NaN.
     agreement: float | None  # None if the plane shows all that the model uses.
-    points: shared.Points | None  # None in a private report.
+    points: Points | None  # None in a private report.
     fitted: Fitted
     value: str = ""  # Of the slider's setting.
     errors: tuple[float, ...] = ()  # Along a slider, on the training rows and any test rows.
@@ -58,12 +67,12 @@ class Maps:
 
     def canvas(self) -> Canvas:
         panels = len(self.models) * self.plane.panels
-        columns = shared.columns_for(panels)
+        columns = columns_for(panels)
         if self._has_a_column_each():
             columns = len(self.models)
         elif self.plane.split:
             columns = min(panels, 4 // self.plane.panels * self.plane.panels)
-        return shared.canvas_for(self.study, self.plane, panels, columns)
+        return canvas_for(self.study, self.plane, panels, columns)
 
     def panels(
         self,
@@ -104,7 +113,7 @@ class Maps:
         chart = self.canvas().maps(panels, fill, keys)
         if not self.view.slider:
             return chart, None
-        canvas = replace(shared.canvas_for(self.study, self.plane), widest=MAP_WIDTH)
+        canvas = replace(canvas_for(self.study, self.plane), widest=MAP_WIDTH)
         errors = pd.DataFrame(
             {"model": self.study.label(each.name), "value": each.value}
             | dict(zip(("training", "test"), each.errors, strict=False))
@@ -167,7 +176,7 @@ class Maps:
 
     def method(self) -> str:
         study, names = self.study, list(dict.fromkeys(each.name for each in self.models))
-        parts = list(shared.describe_plane(study, self.plane, names))
+        parts = list(describe_plane(study, self.plane, names))
         if self.agreements() and not self.view.axes:
             parts.insert(0, "The axes were chosen by agreement on the training rows.")
         if self.agreements():
@@ -184,7 +193,7 @@ class Maps:
             parts.append(f"Not shown: {listing(map(study.label, self.left_out))}.")
         points = self.models[0].points
         return sentences(
-            parts, shared.describe_jitter(study, self.plane), points.caveats() if points else ""
+            parts, describe_jitter(study, self.plane), points.caveats() if points else ""
         )
 
     def rows(self) -> str:
@@ -291,7 +300,7 @@ def _model_map(study: Findings, plane: Plane, final: Fitted, scored: Scored, mos
     positions = plane.within(plane.positions(study.data, scored.rows))
     placed = np.flatnonzero(~np.isnan(positions).any(axis=1))
     agreement = None
-    if len(placed) and shared.hidden_features(study, plane, [name]):
+    if len(placed) and hidden_features(study, plane, [name]):
         placed = placed[stratified_sample(scored.truth[placed], AGREEMENT_ROWS, 0)]
         under = predict(final, plane.rows_at(positions[placed]))
         agreement = float(np.mean(under == scored.predicted[placed]))
@@ -305,7 +314,7 @@ def _model_map(study: Findings, plane: Plane, final: Fitted, scored: Scored, mos
         scored,
         positions[:, 2] if plane.split else np.zeros(len(scored)),
         agreement,
-        None if study.spec.private else shared.place_points(study, plane, scored.rows, most),
+        None if study.spec.private else place_points(study, plane, scored.rows, most),
         final,
     )
 

@@ -14,7 +14,8 @@ from fitbook.explain.names import INTERCEPT, reference_levels
 from fitbook.explain.odds import strongest, with_odds_ratios
 from fitbook.findings import Findings
 from fitbook.scoring.paired import holm
-from fitbook.views.common import class_phrase, look_of, positive_name, sentences
+from fitbook.views.shared.models import look_of
+from fitbook.views.shared.phrases import class_phrase, positive_name, sentences
 from fitbook.words import decimals, fixed, listing, significant
 
 MOST_ROWS, MOST_WITHOUT_ESTIMATES = 14, 3

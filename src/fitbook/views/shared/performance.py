@@ -4,26 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fitbook.arrays import is_imbalanced
 from fitbook.document import Highlight
 from fitbook.evaluate.gains import TopRows, at_capacity
 from fitbook.evaluate.verdict import Verdict
 from fitbook.evaluate.worth import total_costs
 from fitbook.findings import Findings
-from fitbook.fitting.defaults import IMBALANCE
 from fitbook.scoring.metrics import confusions
-from fitbook.views.common import (
+from fitbook.views.shared.phrases import (
+    amount,
+    amount_span,
     class_phrase,
     folds_phrase,
     positive_name,
+    rows_found,
     rows_phrase,
+    share_span,
 )
-from fitbook.views.worth import amount, amount_span, rows_found, share_span
-from fitbook.words import (
-    NOT_APPLICABLE,
-    count,
-    fixed,
-    percent,
-)
+from fitbook.words import NOT_APPLICABLE, count, fixed, percent
 
 
 def highlights(study: Findings, name: str) -> tuple[list[Highlight], str]:
@@ -43,7 +41,7 @@ def highlights(study: Findings, name: str) -> tuple[list[Highlight], str]:
     else:
         positive = positive_name(study)
         shares = {"recall": f"of {positive} found", "precision": f"of those flagged are {positive}"}
-        if not study.spec.decision.costs and sizes.max() < IMBALANCE * sizes.min():
+        if not study.spec.decision.costs and not is_imbalanced(sizes):
             shares = {"accuracy": "right"} | shares
         elif not study.spec.decision.costs:
             shares["specificity"] = "of the others cleared"
@@ -86,9 +84,9 @@ def performance(study: Findings, verdict: Verdict) -> Iterator[str]:
             yield _yield_at_capacity(study, top, "With limited capacity")
     elif top:
         yield _yield_at_capacity(study, top, where)
-    elif sizes.max() >= IMBALANCE * sizes.min() and has_positives:
+    elif is_imbalanced(sizes) and has_positives:
         yield _recall(study, name, where)
-    elif sizes.max() >= IMBALANCE * sizes.min() and positive is None:
+    elif is_imbalanced(sizes) and positive is None:
         yield _mean_recall(study, name, where)
     else:
         yield _accuracy(study, name, where)

@@ -3,7 +3,7 @@
 from fitbook.document import Bullets, Text
 from fitbook.findings import Findings
 from fitbook.spec.views import Summary
-from fitbook.views.leaderboard import leaderboard
+from fitbook.views.shared.leaderboard import leaderboard
 from fitbook.views.summary import show
 from fitbook.words import for_github
 

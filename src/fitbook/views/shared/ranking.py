@@ -13,15 +13,9 @@ from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
 from fitbook.scoring.metrics import class_figures, confusions
 from fitbook.spec.views import OfModels
-from fitbook.views.common import (
-    able,
-    by_model,
-    labelled,
-    look_of,
-    positive_name,
-    rows_phrase,
-    sentences,
-)
+from fitbook.views.shared.models import able, look_of
+from fitbook.views.shared.phrases import positive_name, rows_phrase, sentences
+from fitbook.views.shared.tables import by_model, labelled
 from fitbook.words import significant
 
 MOST_PANELS = 6

@@ -7,12 +7,8 @@ import numpy as np
 from fitbook.document import Text
 from fitbook.evaluate.verdict import SignOff, Verdict
 from fitbook.findings import Findings
-from fitbook.views.common import (
-    interval_name,
-    sentences,
-    verdict_rows,
-)
-from fitbook.views.performance import highlights
+from fitbook.views.shared.performance import highlights
+from fitbook.views.shared.phrases import interval_name, sentences, verdict_rows
 from fitbook.words import decimals, exact_span, listing, significant
 
 SIGN_OFF_HEADLINES = {

@@ -14,7 +14,8 @@ from fitbook.evaluate.privacy import common_values, round_steps
 from fitbook.explain.maps import Plane
 from fitbook.findings import Findings
 from fitbook.limits import LEAST_PRIVATE_ROWS
-from fitbook.views.common import look_of, sentences
+from fitbook.views.shared.models import look_of
+from fitbook.views.shared.phrases import sentences
 from fitbook.words import count, listing, significant
 
 MOST_BINS = 6

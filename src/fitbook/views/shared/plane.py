@@ -13,7 +13,7 @@ from fitbook.explain.axes import Axis
 from fitbook.explain.maps import Plane
 from fitbook.explain.planes import even_sample
 from fitbook.findings import Findings
-from fitbook.views.common import look_of
+from fitbook.views.shared.models import look_of
 from fitbook.words import count, listing, significant
 
 NO_POINTS = "No rows are drawn, as this report is private."

@@ -1,0 +1,1 @@
+"""What is no view of its own, but a part of one or of several."""
