@@ -372,7 +372,7 @@ def main() -> None:
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # Imports make millions of objects and no garbage. Searching them costs a tenth of a build.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(2_000_000)
     # Fits use BLAS on one thread, and its idle threads would spin while Quarto needs the core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

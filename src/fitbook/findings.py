@@ -28,7 +28,9 @@ class Findings(FittedStudy):
     refits: dict[str, list[Any]] = field(default_factory=dict)  # Those that one view asked for.
 
 
-def conclude(study: FittedStudy, earlier_notes: list[Note], provenance: dict[str, Any]) -> Findings:
+def conclude(
+    study: FittedStudy, earlier_notes: list[Note], provenance: dict[str, Any], threads: int
+) -> Findings:
     data, runs = study.data, study.runs
     scores = {
         name: {part: part_scores(study, name, part) for part in study.parts(name)}
@@ -46,7 +48,11 @@ def conclude(study: FittedStudy, earlier_notes: list[Note], provenance: dict[str
         standings=table,
         verdict=verdict,
         summaries={name: found for name in runs if (found := summarise(data, runs[name]))},
-        deviance={name: steps for name in runs if (steps := deviance_steps(data, runs[name]))},
+        deviance={
+            name: steps
+            for name in runs
+            if (steps := deviance_steps(data, runs[name], threads=threads))
+        },
         notes=notes,
         provenance=provenance,
     )

@@ -130,7 +130,8 @@ class Stages:
         spec = self.project.spec
         used = versions() | package_versions(imported_packages(spec.models.values()))
         provenance = self.keys.digests | {"seed": spec.seed, "versions": used}
-        return conclude(self.study, metric_notes(spec, self.spec, self.dataset), provenance)
+        notes = metric_notes(spec, self.spec, self.dataset)
+        return conclude(self.study, notes, provenance, self.workers.cores)
 
     @cached_property
     def results(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ def find_copies(sheet: Sheet) -> Array | None:
     compared = []
     for name, cells in zip(sheet.names, sheet.columns, strict=True):
         values = cells.codes if isinstance(cells, Text) else cells
-        if len(pd.unique(values)) < len(values):
+        if any(len(pd.unique(part)) < len(part) for part in (values[:5000], values)):
             compared.append(values)
         elif (values != np.round(values)).any() or identify(name, cells) not in (
             None,

@@ -19,7 +19,8 @@ def fill_value(rule: str | float, is_category: bool, column: Array) -> float:
     if rule == "most_common":
         values, counts = np.unique(known, return_counts=True)
         return float(values[counts.argmax()])
-    return float(np.median(known))
+    known.partition(half := len(known) // 2)  # Several times as quick as np.median.
+    return float(known[half] if len(known) % 2 else (known[:half].max() + known[half]) / 2)
 
 
 def typical_value(is_category: bool, column: Array) -> float:

@@ -49,7 +49,7 @@ def _number(
     feature: Feature, by_class: dict[str, Array], private: bool
 ) -> Iterator[dict[str, Any]]:
     for name, values in by_class.items():
-        known = values[~np.isnan(values)]
+        known = np.sort(values[~np.isnan(values)])  # The quartiles are then quick to find.
         if len(known) >= (LEAST_PRIVATE_ROWS if private else 1):
             sd = known.std(ddof=1) if len(known) > 1 else np.nan
             found = {"level": "", "class": name, "rows": len(known), "mean": known.mean(), "sd": sd}

@@ -1,6 +1,7 @@
 """The axes of a map: a feature, a weighted sum of features, or the class."""
 
 import functools
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -126,6 +127,7 @@ def bulk(column: Array, truth: Array) -> tuple[float, float]:
 
 def _fences(column: Array) -> tuple[float, float]:
     """Tukey's outer fences, widened if need be to hold the middle nine tenths."""
-    least, lower = np.quantile(column, [0.05, 0.25], method="higher")
-    upper, most = np.quantile(column, [0.75, 0.95], method="lower")
+    ordered, last = np.sort(column), len(column) - 1
+    least, lower = (ordered[math.ceil(share * last)] for share in (0.05, 0.25))
+    upper, most = (ordered[math.floor(share * last)] for share in (0.75, 0.95))
     return min(least, lower - 3 * (upper - lower)), max(most, upper + 3 * (upper - lower))

@@ -1,5 +1,6 @@
 """The analysis of deviance of a logistic regression, as R's anova and drop1."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,9 +14,10 @@ from fitbook.explain.names import product_names
 from fitbook.fitting.fitted import Fitted
 from fitbook.fitting.run import Run, has_classical_tests
 from fitbook.models.basis import orthogonal_basis
-from fitbook.models.newton import maximise
+from fitbook.models.newton import Optimum, maximise
 from fitbook.spec.models import Logistic
 
+CHAINS = 2  # Of fits, side by side. It is fixed, so that threads change no digit.
 PERFECT = 1e-6  # No further term can lower such a deviance by anything that is printed.
 
 
@@ -38,7 +40,9 @@ class _Submodel:
     deviance: float
 
 
-def deviance_steps(data: Dataset, run: Run, *, drop_one: bool = False) -> list[DevianceStep]:
+def deviance_steps(
+    data: Dataset, run: Run, *, drop_one: bool = False, threads: int = 1
+) -> list[DevianceStep]:
     """The terms added in order, or each dropped from the full model. Empty for other models."""
     fitted = tabled_fit(run)
     if not isinstance(fitted.settings, Logistic) or not has_classical_tests(fitted):
@@ -50,7 +54,7 @@ def deviance_steps(data: Dataset, run: Run, *, drop_one: bool = False) -> list[D
             first, *others = _each_dropped(data, fitted, matrix, indicators)
             pairs = [(first, less) for less in others]
         else:
-            first, *others = _added_in_order(data, fitted, matrix, indicators)
+            first, *others = _added_in_order(data, fitted, matrix, indicators, threads)
             pairs = list(zip(others, [first, *others], strict=False))
     steps = [_step(first, indicators.shape)]
     for model, (larger, smaller) in zip(others, pairs, strict=True):
@@ -69,19 +73,32 @@ def _step(model: _Submodel, shape: tuple[int, int]) -> DevianceStep:
 
 
 def _added_in_order(
-    data: Dataset, fitted: Fitted, matrix: Array, indicators: Array
+    data: Dataset, fitted: Fitted, matrix: Array, indicators: Array, threads: int
 ) -> list[_Submodel]:
     basis, ones = orthogonal_basis(matrix), np.ones(len(matrix))
     term_of = np.array([-1, *fitted.encoder.term_of_])[basis.kept]
-    best = maximise(basis.columns[:, :1], indicators, ones)
-    models = [_Submodel(("NULL", "Null model"), 1, best.deviance)]
-    for number, term in enumerate(fitted.encoder.terms_):
-        rank = int((term_of <= number).sum())
-        if rank > len(best.weights) and best.deviance > PERFECT:
-            start = None if best.separated else best.weights
-            best = maximise(basis.columns[:, :rank], indicators, ones, start, deviance_only=True)
-        models.append(_Submodel(product_names(data, fitted, term), rank, best.deviance))
-    return models
+    ranks = [int((term_of <= number).sum()) for number in range(-1, len(fitted.encoder.terms_))]
+
+    def chain(widths: list[int]) -> dict[int, float]:
+        """The deviance on so many of the columns. Each fit starts from the one before."""
+        found = {}
+        best: Optimum | None = None
+        for width in widths:
+            if best is None or best.deviance > PERFECT:
+                start = None if best is None or best.separated else best.weights
+                columns = basis.columns[:, :width]
+                best = maximise(columns, indicators, ones, start, deviance_only=True)
+            found[width] = best.deviance
+        return found
+
+    widths = sorted({*ranks} - {basis.rank})
+    deviances = {basis.rank: fitted.estimator.deviance_}
+    with ThreadPoolExecutor(threads) as pool:
+        for found in pool.map(chain, [widths[first::CHAINS] for first in range(CHAINS)]):
+            deviances |= found
+    names = [("NULL", "Null model")]
+    names += [product_names(data, fitted, term) for term in fitted.encoder.terms_]
+    return [_Submodel(name, rank, deviances[rank]) for name, rank in zip(names, ranks, strict=True)]
 
 
 def _each_dropped(

@@ -1,13 +1,18 @@
 """Coefficients in steps that a reader can picture, and ranked for a page that cannot hold all."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from fitbook.arrays import Array, ratio
 from fitbook.dataset.records import Dataset
+from fitbook.dataset.resamples import stratified_sample
 from fitbook.explain.coefficients import Summary, coefficient_records
 from fitbook.explain.names import INTERCEPT, weight_names
 from fitbook.fitting.fitted import Fitted
+
+MOST_ROWS = 100_000  # Enough to choose steps and an order.
 
 
 def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.DataFrame:
@@ -17,7 +22,8 @@ def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.Dat
     is the size of the test statistic or, where that is withheld, of the score test of the column
     alone. In a fit that has no tests, it is the size of the effect of one standard deviation.
     """
-    matrix, _ = fitted.training_rows(data)
+    rows = fitted.train[stratified_sample(data.truth[fitted.train], MOST_ROWS, 0)]
+    matrix, _ = replace(fitted, train=rows).training_rows(data)
     matrix *= fitted.encoder.spread_
     matrix += fitted.encoder.centre_
     # The coefficients run through the intercept and the columns, for one class after another.
@@ -37,7 +43,7 @@ def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.Dat
         strength = table.estimate.abs() * np.tile([0, *spread], len(classes))
         strength = strength.mask(table.separated, np.inf)
     else:
-        truth = data.truth[fitted.train]
+        truth = data.truth[rows]
         alone = np.concatenate([[0, *_score_tests(matrix, truth == each)] for each in classes])
         strength = table.statistic.fillna(pd.Series(alone)).abs()
     is_aliased = table.estimate.isna() & ~table.separated

@@ -147,7 +147,8 @@ def even_sample(truth: Array, size: int, seed: int) -> Array:
     turns = np.zeros(len(truth), dtype=int)
     for k in np.unique(truth):
         turns[order[truth[order] == k]] = np.arange(np.count_nonzero(truth == k))
-    return np.sort(np.argsort(turns, kind="stable")[:size])
+    early = np.flatnonzero(turns < size)
+    return np.sort(early[np.argsort(turns[early], kind="stable")[:size]])
 
 
 def _merits(study: FittedStudy, models: tuple[str, ...], planes: list[Plane]) -> Array:

@@ -191,7 +191,7 @@ def _calibrated(job: Job, fitted: Fitted) -> Fitted:
 def _own_values(data: Dataset, features: tuple[int, ...], rows: Array) -> Array:
     own = np.empty((len(rows), len(features)), order="F")
     for column, index in zip(own.T, features, strict=True):
-        np.take(data.values[:, index], rows, out=column)
+        np.take(data.values[:, index], rows, out=column, mode="clip")  # It needs no buffer.
     return own
 
 

@@ -1,4 +1,4 @@
-"""Running fits here, in other processes or on a Dask cluster, with the same results."""
+"""Running fits here, in threads, in other processes or on a Dask cluster, with the same results."""
 
 import functools
 import importlib
@@ -6,8 +6,9 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ Result = TypeVar("Result")
 # A new process spends about 2 s on imports, so only a longer wait is worth starting some.
 SECONDS_WORTH_STARTING = 6.0
 SECONDS_WORTH_SENDING = 0.5
+SECONDS_WORTH_THREADS = 0.03  # For each call. A shorter one is mostly Python.
 
 
 @dataclass
@@ -50,9 +52,13 @@ class Workers:
         done, spent = 0, 0.0
         while done < len(calls) and not self.dask:
             worth = SECONDS_WORTH_SENDING if self.started else SECONDS_WORTH_STARTING
-            left = len(calls) - done
-            if self.cores > 1 and left > 1 and done and spent / done * left > worth:
-                break
+            left, each = len(calls) - done, spent / max(done, 1)
+            if self.cores > 1 and left > 1:
+                if each * left > worth:
+                    break
+                if each > SECONDS_WORTH_THREADS and job.model.fits_in_threads:
+                    yield from self._in_threads(task, job, calls[done:])
+                    return
             started = time.perf_counter()
             yield _alone(task, calls[done], replace(job, threads=self.cores))
             done, spent = done + 1, spent + time.perf_counter() - started
@@ -65,6 +71,17 @@ class Workers:
             yield from run_on_cluster(self.dask, bound, light, imported_packages([job.model]))
         else:
             yield from self._in_processes(bound, light)
+
+    def _in_threads(
+        self, task: Callable[..., Result], job: Job, calls: Sequence[tuple[Any, ...]]
+    ) -> Iterator[Result]:
+        # Each fit sets and restores these, which all threads share. Here they are restored last.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"),
+            ThreadPoolExecutor(self.cores) as pool,
+        ):
+            yield from pool.map(functools.partial(_alone, task, job=job), calls)
 
     def _in_processes(self, calls: Sequence[Callable[[Job], Result]], job: Job) -> Iterator[Result]:
         work = joblib.delayed(_in_worker)

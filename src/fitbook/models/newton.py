@@ -1,6 +1,9 @@
 """Maximum likelihood for logistic regression with two classes or more, by Newton's method."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
@@ -9,6 +12,8 @@ from fitbook.arrays import Array
 from fitbook.models.basis import CHUNK_ROWS
 
 MOST_STEPS = 200
+CACHED_ROWS = 32_768  # So many stay in the processor's cache.
+PERFECT = 1e-8  # Only complete separation gives a lower deviance.
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,12 @@ class Optimum:
     information: Array  # Ordered class by class.
     converged: bool
     separated: bool
+
+
+class _Point(NamedTuple):
+    deviance: float
+    gradient: Array  # Of the log likelihood.
+    probabilities: Array
 
 
 def maximise(
@@ -35,41 +46,68 @@ def maximise(
     current = np.zeros((columns.shape[1], indicators.shape[1]))
     if start is not None:
         current[: len(start)] = start
-    logits = columns @ current
-    deviance, probabilities = _deviance(logits, indicators, weights)
-    promised, is_stale = np.inf, True
+    evaluate = functools.partial(_evaluate, columns, indicators, weights)
+    here, promised, is_stale = evaluate(current), np.inf, True
     for _ in range(MOST_STEPS):
-        gradient = (columns.T @ ((indicators - probabilities) * weights[:, None])).T.ravel()
         if is_stale:
-            information = _information(columns, probabilities, weights)
-            information += np.eye(len(gradient)) * 1e-14 * max(information.diagonal().max(), 1e-6)
+            information = _information(columns, here.probabilities, weights)
+            information += np.eye(current.size) * 1e-14 * max(information.diagonal().max(), 1e-6)
             factors = lu_factor(information, check_finite=False)
-        step = lu_solve(factors, gradient, check_finite=False)
-        before, promised = promised, gradient @ step
-        is_stale = not deviance_only or promised > before / 5
+        if here.deviance < PERFECT:
+            return Optimum(current, here.deviance, information, True, True)
+        step = lu_solve(factors, here.gradient, check_finite=False)
+        before, promised = promised, here.gradient @ step
+        is_stale = not deviance_only or promised > before / 2
         step = step.reshape(indicators.shape[1], -1).T
-        moved = columns @ step
-        for _ in range(40):
-            trial, trial_probabilities = _deviance(logits + moved, indicators, weights)
-            if trial <= deviance * (1 + 1e-12):
-                current, logits = current + step, logits + moved
-                break
-            step, moved = step / 2, moved / 2
-        else:
-            trial, trial_probabilities = deviance, probabilities
-        deviance, probabilities = trial, trial_probabilities
-        if promised < 1e-11 * (deviance + 10):
-            # Under separation the deviance settles while some log odds keep growing by about 1.
-            return Optimum(current, deviance, information, True, bool(np.abs(moved).max() > 0.3))
-    return Optimum(current, deviance, information, False, bool(np.abs(logits).max() > 30))
+        if deviance_only and promised < 1e-10 * here.deviance:  # This step need not be tried.
+            deviance = here.deviance - promised
+            return Optimum(current, deviance, information, True, _runs_off(columns, step))
+        current, here = _line_search(evaluate, current, step, here)
+        if promised < 1e-11 * (here.deviance + 10):
+            return Optimum(current, here.deviance, information, True, _runs_off(columns, step))
+    is_separated = bool(np.abs(columns @ current).max() > 30)
+    return Optimum(current, here.deviance, information, False, is_separated)
 
 
-def _deviance(logits: Array, indicators: Array, weights: Array) -> tuple[float, Array]:
-    top = np.maximum(logits.max(axis=1), 0)
-    odds = np.exp(logits - top[:, None])
-    total = np.exp(-top) + odds.sum(axis=1)
-    losses = top - (indicators * logits).sum(axis=1) + np.log(total)
-    return 2 * float(weights @ losses), odds / total[:, None]
+def _line_search(
+    evaluate: Callable[[Array], _Point], start: Array, step: Array, here: _Point
+) -> tuple[Array, _Point]:
+    """The step is halved until it does no harm, and repeated while it halves the deviance."""
+    for _ in range(40):
+        there = evaluate(start + step)
+        if there.deviance <= here.deviance * (1 + 1e-12):
+            break
+        step = step / 2
+    else:
+        return start, here
+    end = start + step
+    while PERFECT <= there.deviance < here.deviance / 2:  # As under complete separation.
+        here, there = there, evaluate(end + step)
+        if there.deviance >= here.deviance / 2:
+            return end, here
+        end = end + step
+    return end, there
+
+
+def _runs_off(columns: Array, last_step: Array) -> bool:
+    """Under separation the deviance settles while some log odds keep growing by about 1."""
+    return bool(np.abs(columns @ last_step).max() > 0.3)
+
+
+def _evaluate(columns: Array, indicators: Array, weights: Array, at: Array) -> _Point:
+    deviance, gradient, probabilities = 0.0, np.zeros_like(at.T), np.empty(indicators.shape)
+    for start in range(0, len(columns), CACHED_ROWS):
+        rows = slice(start, start + CACHED_ROWS)
+        chunk, happened = columns[rows], indicators[rows].T
+        logits = at.T @ chunk.T
+        top = np.maximum(logits.max(axis=0), 0)
+        odds = np.exp(logits - top)
+        total = np.exp(-top) + odds.sum(axis=0)
+        deviance += 2 * weights[rows] @ (top - (happened * logits).sum(axis=0) + np.log(total))
+        odds /= total
+        gradient += ((happened - odds) * weights[rows]) @ chunk
+        probabilities[rows] = odds.T
+    return _Point(deviance, gradient.ravel(), probabilities)
 
 
 def _information(columns: Array, probabilities: Array, weights: Array) -> Array:

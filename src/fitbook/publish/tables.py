@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.csv
 
+MANY_ROWS = 2000
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 
 
@@ -35,18 +35,11 @@ def csv_cell(text: str) -> str:
 def _safe(column: pd.Series) -> pyarrow.Array:
     if column.dtype.kind in "iufb":
         return pyarrow.array(column.to_numpy(), from_pandas=True)
-    if isinstance(column.dtype, pd.StringDtype):  # Ids all differ, so factorizing saves nothing.
-        return _safe_texts(column)
+    if isinstance(column.dtype, pd.StringDtype) and len(column) > MANY_ROWS:
+        # These may be a million ids, which all differ. Few of them need a closer look.
+        texts, suspect = column.copy(), ~column.str.match(r"\w", na=True)
+        texts[suspect] = column[suspect].map(csv_cell).to_numpy()
+        return pyarrow.array(texts, pyarrow.string())
     codes, values = pd.factorize(column)
-    names = pd.Series(np.asarray(values, dtype=object)).astype("str")
-    return _safe_texts(names).take(pyarrow.array(codes, mask=codes < 0))
-
-
-def _safe_texts(texts: pd.Series) -> pyarrow.Array:
-    suspect = ~texts.str.match(
-        r"\w", na=True
-    )  # The rest may be a million, and need no closer look.
-    if suspect.any():
-        texts = texts.copy()
-        texts[suspect] = texts[suspect].map(csv_cell).to_numpy()
-    return pyarrow.array(texts, pyarrow.string())
+    names = pyarrow.array([csv_cell(str(each)) for each in values.tolist()], pyarrow.string())
+    return names.take(pyarrow.array(codes, mask=codes < 0))

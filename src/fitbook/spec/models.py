@@ -33,6 +33,7 @@ class Model(Settings):
     output: ClassVar[Output] = "probability"
     handles_missing: ClassVar[bool] = False
     fits_training_rows: ClassVar[bool] = False  # A high training score is by design.
+    fits_in_threads: ClassVar[bool] = False  # Its time goes in compiled code that frees the GIL.
     simpler_when_higher: ClassVar[tuple[str, ...]] = ()
 
     label: str | None = setting(None, "The name shown in the report.")
@@ -105,6 +106,7 @@ class Logistic(Regression, Weighted):
 
     kind = "logistic"
     title = "Logistic regression"
+    fits_in_threads = True
     simpler_when_higher = ("strength",)
     explanation = (
         "It takes the log odds of a class to be a weighted sum of terms, and finds the weights "
@@ -122,6 +124,7 @@ class Linear(Regression):
 
     kind = "linear"
     title = "Linear regression"
+    fits_in_threads = True
     output = "share"
     explanation = (
         "It fits a line to an outcome coded 0 or 1, and cuts the fitted value at a threshold. The "
@@ -134,6 +137,7 @@ class LinearDiscriminant(Model):
 
     kind = "lda"
     title = "LDA"
+    fits_in_threads = True
     explanation = (
         "It treats each class as a normal cloud with its own centre and a shared shape, which "
         "makes the boundaries straight."
@@ -178,6 +182,7 @@ class Tree(AnyTree, Weighted):
 
     kind = "tree"
     title = "Decision tree"
+    fits_in_threads = True
     explanation = (
         "It asks yes-or-no questions of one feature at a time, each chosen to leave the purest "
         "groups, and predicts from the training rows in the final group. Deep trees memorise "
@@ -223,6 +228,7 @@ class QuadraticDiscriminant(Model):
 
     kind = "qda"
     title = "QDA"
+    fits_in_threads = True
     simpler_when_higher = ("shrink",)
     explanation = (
         "It treats each class as a normal cloud with its own centre and shape, which lets the "
@@ -250,6 +256,7 @@ class SupportVectors(Weighted):
 
     kind = "svm"
     title = "Support vector machine"
+    fits_in_threads = True
     output = "margin"
     explanation = (
         "It seeks the boundary with the widest margin between the classes, paying a cost for each "
@@ -267,6 +274,7 @@ class AdaBoost(Weighted):
 
     kind = "adaboost"
     title = "AdaBoost"
+    fits_in_threads = True
     explanation = (
         "It fits small trees one after another, each time giving more weight to the rows that the "
         "last tree got wrong. The trees then vote, the more accurate ones with more say."

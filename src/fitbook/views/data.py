@@ -144,7 +144,7 @@ def _describe(column: ColumnAccount, private: bool) -> dict[str, object]:
         distinct, about = len(cells.values), listing(levels, most=5)
     else:
         known = cells[~np.isnan(cells)]
-        distinct, about = len(pd.unique(known)), ""
+        distinct, about = len(np.unique(known)), ""
         if not column.reason:
             low, high, mean = (
                 significant(each) for each in (known.min(), known.max(), known.mean())

@@ -16,6 +16,7 @@ contributes:
       section-divs: true
       tbl-cap-location: bottom
       filters:
+        - { at: pre-ast, path: words.lua }
         - { at: post-quarto, path: html/callouts.lua }
         - { at: post-finalize, path: html/html.lua }
     typst:
@@ -26,6 +27,7 @@ contributes:
       wrap: none
       pdf-standard: ua-1
       filters:
+        - { at: pre-ast, path: words.lua }
         - { at: post-quarto, path: typst/typst.lua }
     revealjs:
       output-ext: slides.html

@@ -17,14 +17,20 @@ end
 --- The longest run that cannot wrap: a word or, among numbers, a whole line.
 local function letters_in(cell, can_wrap)
   local longest, run = 0, 0
+  local function add(text)
+    for word, space in text:gmatch("([^ ]*)( ?)") do
+      run = run + pandoc.text.len(word)
+      longest = math.max(longest, run)
+      if space ~= "" then
+        run = can_wrap and 0 or run + 0.5
+      end
+    end
+  end
   cell.contents:walk({
     traverse = "topdown",
     Span = function(span) run = span.classes:includes("interval") and INTERVAL or 0 end,
-    Space = function() run = can_wrap and 0 or run + 0.5 end,
-    Str = function(word)
-      run = run + pandoc.text.len(word.text)
-      longest = math.max(longest, run)
-    end,
+    Space = function() add(" ") end,
+    Str = function(str) add(str.text) end,
   })
   return longest
 end

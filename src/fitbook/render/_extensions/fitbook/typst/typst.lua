@@ -84,7 +84,7 @@ end
 -- Pandoc passes these on as they are, and Typst would make dashes, lists or headings of them.
 local function literal(str)
   local text = str.text
-  if text:find("%-[-?%d]") or text:find("%.%.") or text:find("//") or text:find("^[-=+/]+$") or text:find("^%d+%.$") then
+  if text:find("%-[-?%d]") or text:find("%.%.") or text:find("//") or text:find("^[-=+/]") or (text .. " "):find("^%d+%. ") then
     return code("#" .. quoted(text) .. ";")
   end
 end
