@@ -100,13 +100,29 @@ def _inputs_digest(stages: Stages) -> str:
     project = stages.project
     texts = ("lesson", "logo", "bibliography")
     others = [path for key, path in project.files().items() if key[0] in texts]
-    others += project.lesson.images.values() if project.lesson else []
+    views = [] if project.spec.lesson else [slot.view for slot in project.slots]
     return cache.digest(
         [each.keys.study() for each in (stages, *stages.studies.values())],
         project.spec.as_given(),
-        [(slot.view.show, slot.view.as_given()) for slot in project.slots],
-        list(map(cache.file_digest, others)),
+        [(view.show, view.as_given()) for view in views],
+        list(map(cache.file_digest, [*others, *_images(stages)])),
     )
+
+
+def _images(stages: Stages) -> list[Path]:
+    """A lesson's. They are remembered, so that one which has not changed need not be parsed."""
+    project = stages.project
+    if project.spec.lesson is None:
+        return []
+    path = project.files()["lesson",]
+    key = cache.digest("images", str(path), cache.file_digest(path))
+    images: list[Path] | None = stages.cache.get(key)
+    if images is None or not all(map(Path.is_file, images)):
+        assert project.lesson
+        stages.cache.put(key, images := list(project.lesson.images))
+    for image in images:
+        project.watch(image)
+    return images
 
 
 def _is_current(manifests: list[Manifest] | None, folders: list[Path]) -> bool:

@@ -81,8 +81,13 @@ class Plane:
     def grid_rows(self) -> tuple[Array, Array]:
         """The distinct rows on the mesh, and which of them each of its points is."""
         mesh = self.mesh()
-        distinct, spread = np.unique(mesh.reshape(-1, len(self.axes)), axis=0, return_inverse=True)
-        return self.rows_at(distinct), spread.reshape(mesh.shape[:-1])
+        across, up = mesh[0, 0, :, 0], mesh[0, :, 0, 1]
+        _, columns, column_of = np.unique(across, return_index=True, return_inverse=True)
+        _, rows, row_of = np.unique(up, return_index=True, return_inverse=True)
+        distinct = mesh[:, rows][:, :, columns]
+        numbers = np.arange(distinct[..., 0].size).reshape(distinct.shape[:-1])
+        values = self.rows_at(distinct.reshape(-1, len(self.axes)))
+        return values, numbers[:, row_of][:, :, column_of]
 
 
 def design(axes: list[Axis], positions: Array) -> Array:

@@ -36,7 +36,7 @@ class Workers:
     say: Callable[[str], None] = lambda message: None
     started: bool = False
 
-    @property
+    @functools.cached_property
     def cores(self) -> int:
         return self.jobs or int(joblib.cpu_count())
 

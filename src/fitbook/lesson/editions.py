@@ -37,7 +37,7 @@ class Filled:
         return Page(
             escape.prose(lesson.pandoc.write(lesson.document | {"blocks": tree})),
             {name: block for name, block in shown if isinstance(block, Figure | Table)},
-            {source: lesson.images[source] for source in sorted(sources)},
+            {source: file for file, source in lesson.images.items() if source in sources},
             self.folder,
         )
 

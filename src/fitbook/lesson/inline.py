@@ -59,7 +59,7 @@ class Inlines:
     cited: list[str] | None  # The bibliography's keys, if there is one.
     watch: Callable[[Path], None]
     numbers: dict[str, Mention] = field(default_factory=dict)
-    images: dict[str, Path] = field(default_factory=dict)
+    images: dict[Path, str] = field(default_factory=dict)
 
     def visit(self, each: Element) -> list[Element] | None:
         if each["t"] in ("Header", "Image", "Link", "Code", "Span"):
@@ -184,7 +184,7 @@ class Inlines:
             self._refuse(written, f"There is no PNG, JPEG, GIF, WebP or SVG file {path}.")
         else:
             source = f"figures/image-{file_digest(path)[:12]}{path.suffix.lower()}"
-            self.images[source] = path
+            self.images[path] = source
         for key in (key for key in values if key not in IMAGE_KEYS):
             self._refuse(f"{key}=", f"An image has no {quoted(key)}. {suggest(key, IMAGE_KEYS)}")
         values.setdefault("fig-alt", values.pop("alt", None) or words_of(description))

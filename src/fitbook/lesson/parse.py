@@ -26,7 +26,7 @@ class Lesson:
     document: dict[str, Any]
     slots: list[Slot]
     numbers: dict[str, Mention]  # By their keys in the tree.
-    images: dict[str, Path]  # By the path that the tree has.
+    images: dict[Path, str]  # Each file, and the path that the tree has for it.
     bibliography: list[dict[str, Any]]
     pandoc: Pandoc
 
@@ -82,7 +82,9 @@ def _with_captions(blocks: list[Element], reader: Blocks, pandoc: Pandoc) -> lis
     lines = [f"\n\nCaption {' '.join(each.split())}" for each in texts]
     read = {}
     if texts:
-        last = pandoc.read(reader.text.markdown + "".join(lines))[0]["blocks"][-len(texts) :]
+        may_refer = re.search(r"[\\[@]", "".join(texts))
+        lesson = reader.text.markdown if may_refer else ""
+        last = pandoc.read(lesson + "".join(lines))[0]["blocks"][-len(texts) :]
         for each, paragraph in zip(texts, last, strict=False):
             inlines = paragraph["c"][2:] if paragraph["t"] == "Para" else []
             reader.inlines.check_prose(inlines)

@@ -6,6 +6,7 @@ from typing import Any
 Element = dict[str, Any]
 Visit = Callable[[Element], list[Element] | None]
 
+LEAVES = ("Str", "Space", "SoftBreak")  # Nearly all of a tree. They hold no other element.
 SPACE: Element = {"t": "Space"}
 
 
@@ -49,6 +50,8 @@ def values_of(block: Element) -> Mapping[str, str]:
 def walk(value: Any, visit: Visit) -> Any:
     """A copy, with each element replaced by those that `visit` returns. None goes on within it."""
     if isinstance(value, dict):
+        if value.get("t") in LEAVES:
+            return value
         return {key: walk(each, visit) for key, each in value.items()}
     if not isinstance(value, list):
         return value
@@ -61,11 +64,16 @@ def walk(value: Any, visit: Visit) -> Any:
 
 def elements(value: Any, *kinds: str) -> Iterator[Element]:
     """Those of these types, at any depth and in order."""
-    if isinstance(value, dict) and value.get("t") in kinds:
-        yield value
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from elements(each, *kinds)
+    waiting = [value]
+    while waiting:
+        each = waiting.pop()
+        if isinstance(each, list):
+            waiting += reversed(each)
+        elif isinstance(each, dict):
+            if each.get("t") in kinds:
+                yield each
+            if each.get("t") not in LEAVES:
+                waiting += reversed(each.values())
 
 
 def words_of(value: Any) -> str:
