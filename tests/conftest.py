@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -16,6 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(500_000)  # By default, searching for garbage takes a tenth of the time.
 # A shell starts a background job with Ctrl-C ignored, which commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -32,7 +34,9 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def one_thread():
     """pytest has a worker on every core, so further threads would only wait for each other."""
-    with threadpool_limits(1):
+    with threadpool_limits(1), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")
+        patch.setenv("LOKY_MAX_CPU_COUNT", "1")  # A test that is about cores sets `jobs`.
         yield
 
 

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import forked
 import numpy as np
 import pandas as pd
 import pytest
@@ -86,9 +87,12 @@ def write_spec(folder, text="[models.logistic]\n", frame=None, name="study", top
 
 
 def run(*arguments, cwd=None, env=None, status=0):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=env
-    )
+    """The command, in a process of its own. Only with `env` does it start from nothing."""
+    words = list(map(str, arguments))
+    if env is None:
+        done = forked.run(words, cwd)
+    else:
+        done = subprocess.run([*COMMAND, *words], capture_output=True, text=True, cwd=cwd, env=env)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done

@@ -150,7 +150,7 @@ def test_a_single_plot_takes_altairs_operations(report, view):
     assert any(each.get("bind") == "scales" for each in chart.interactive().to_dict()["params"])
     assert "role-legend" in drawn(chart.interactive())
     assert ">Mine<" in drawn(chart + note)
-    assert "Precision" in drawn(chart | report.chart("threshold"))
+    assert "Precision" in drawn(chart | report.chart("threshold", models=["logistic"]))
     assert vega_lite(chart) == vega_lite(report.chart(view))
 
 

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from fitbook.dataset.filling import fill_value
 from fitbook.dataset.records import Dataset
 from fitbook.dataset.resamples import fold_numbers
 from fitbook.dataset.resamples import held_out as choose_test_rows
+from fitbook.estimators import LogisticClassifier
 
 TUNED = {
     "tree": {"tune": {"max_depth": [1, 2, 4]}},
@@ -156,3 +158,20 @@ def test_a_tuned_threshold_nears_the_best_in_theory():
     decision = {"costs": {"false_positive": 4, "false_negative": 1}, "threshold": "tuned"}
     report = fit(plants(6000), decision=decision)
     assert report.results["models"]["logistic"]["threshold"] == approx(0.8, abs=0.06)
+
+
+@given(st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=40))
+def test_the_fill_is_numpys_median(values):
+    column = np.array([*values, np.nan])
+    assert fill_value("median", False, column) == np.median(values)
+    assert list(column[:-1]) == values
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+def test_complete_separation_is_found_and_every_row_is_then_certain(classes):
+    rng = np.random.default_rng(classes)
+    values = rng.normal(size=(120, 6))
+    truth = (values @ rng.normal(size=(6, classes))).argmax(axis=1)
+    model = LogisticClassifier().fit(values, truth)
+    assert model.converged_ and model.separated_[1:].all()
+    assert model.predict_proba(values)[np.arange(120), truth].min() > 1 - 1e-8

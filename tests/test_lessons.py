@@ -140,7 +140,8 @@ def everything_in(folder):
 
 
 def test_students_get_no_answer_even_where_a_full_report_was(tmp_path):
-    run("build", write_spec(tmp_path, top='title = "SECRET"'), "--to", "html,pdf", cwd=tmp_path)
+    full = write_spec(tmp_path, '[models.lda]\n[[view]]\nshow = "roc"', top='title = "SECRET"')
+    run("build", full, "--to", "html,pdf", cwd=tmp_path)
     path = lesson_spec(tmp_path, top=TOP)
     said = run("build", path, "--to", "html,pdf,docx", "--key", cwd=tmp_path).stderr
     assert "PDF/UA" not in said

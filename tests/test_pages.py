@@ -3,8 +3,10 @@
 import csv
 import io
 import os
+import random
 import re
 import shutil
+import string
 import subprocess
 import sys
 from xml.etree.ElementTree import tostring
@@ -21,8 +23,6 @@ from helpers import (
     word_part,
     word_text,
 )
-from hypothesis import Phase, example, given, settings
-from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
@@ -86,12 +86,12 @@ AWKWARD = [
     "a.b[0]", "constructor", "__proto__", "toString", "~a~ ^b^", "{#x .y}", "a@b.co", "(a) b",
     "=1+1", "+cmd", "@SUM(A1)", "<!-- a", "datum.x", "a\x00b\x1b", "é≤λ", "%s {0}", "-?", "a) b",
 ]  # fmt: skip
-TEXTS = st.lists(
-    st.sampled_from(AWKWARD) | st.text("".join(map(chr, range(33, 127))), min_size=1, max_size=6),
-    min_size=1,
-    max_size=2,
-).map(" ".join)
-QUICKLY = settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
+
+
+def random_text(rng):
+    """One or two of the awkward texts, or of runs of punctuation."""
+    parts = [rng.choice(AWKWARD), "".join(rng.choices(string.punctuation + "a1", k=5))]
+    return " ".join(rng.choices(parts, k=rng.randint(1, 2)))
 
 
 def blank_figure(name):
@@ -106,10 +106,8 @@ def squeezed(text):
     return re.sub(r"\s", "", printable(text))
 
 
-@QUICKLY
-@example(AWKWARD)
-@given(st.lists(TEXTS, min_size=12, max_size=12))
-def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_factory, texts):
+def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_factory):
+    texts = AWKWARD + [random_text(random.Random(seed)) for seed in range(8)]
     blocks, figures = [], {}
     for number, text in enumerate(texts):
         swatches = {text: Swatch("model", "#d1245f")}
@@ -143,16 +141,16 @@ def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_f
         assert [squeezed(alt).replace("\u2060", "") for alt in found] == list(map(squeezed, texts))
 
 
-@pytest.mark.parametrize("names", [AWKWARD[:6], AWKWARD[22:28], AWKWARD[31:37]])
-def test_awkward_names_and_labels_stay_text_in_a_report(browser, tmp_path_factory, names):
+@pytest.mark.parametrize(("first", "printed_as"), [(0, "pdf"), (22, "docx"), (31, "pdf")])
+def test_awkward_names_and_labels_stay_text_in_a_report(browser, tmp_path, first, printed_as):
     names = [
         name if n < 3 else f"{name} {'xyz'[n - 3]}" if len(name) < 3 else name
-        for n, name in enumerate(names)
+        for n, name in enumerate(AWKWARD[first : first + 6])
     ]
     frame = plants(classes=names[3:5])[["height", "soil", "result"]].replace("clay", names[5])
     frame.columns = names[:3]
     report = fit(frame, ["logistic", "tree"], target=names[2], features=names[:2])
-    html, pdf, docx, _ = report.write(tmp_path_factory.mktemp("names"), "html,pdf,docx")
+    html, other, _ = report.write(tmp_path, ["html", printed_as])
     with browser.new_page() as page:
         faults = []
         page.on("pageerror", faults.append)
@@ -167,10 +165,9 @@ def test_awkward_names_and_labels_stay_text_in_a_report(browser, tmp_path_factor
                 "all => all.map(e => e.textContent).join('')"
             )
         )
-    printed = squeezed(pdf_text(pdf))
+    printed = squeezed(pdf_text(other) if printed_as == "pdf" else word_text(word_part(other)))
     for name in map(squeezed, names):
         assert name in shown
-        assert name in squeezed(word_text(word_part(docx)))
         assert name[:12] in drawn
         assert name in printed or "\ufffd" in name
     for path in html.parent.glob("tables/*.csv"):

@@ -156,3 +156,11 @@ def test_every_view_of_a_private_report_shows_something(shape):
         text = " ".join(words for block in blocks for words in words_of(block))
         assert text, show
         assert not re.search(r"\b(nan|inf|None|Row \d+)\b", text), show
+
+
+def test_a_log_axis_reaches_the_small_values_but_not_the_smallest_few():
+    frame = plants().assign(dose=np.geomspace(0.002, 900, 160))
+    frame.loc[:2, "dose"] = 1e-9
+    report = fit(frame, private=True, split={"test": 0, "folds": 0})
+    steps = report.table("boundary", axes=["dose", "height"], log=["dose"]).x
+    assert 1e-4 < steps.min() < 0.002

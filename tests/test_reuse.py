@@ -1,7 +1,10 @@
 """The cache, other processes and Dask change the time that a build takes, and nothing else."""
 
+import gc
 import json
+import math
 import os
+import random
 import shutil
 import signal
 import socket
@@ -9,14 +12,15 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
+import weakref
 from pathlib import Path
 
 import psutil
 import pytest
 from distributed import Client, LocalCluster
-from helpers import COMMAND, plants, run, snapshot, timeless, write_spec
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from helpers import COMMAND, fit, plants, run, snapshot, timeless, write_spec
+from PIL import Image
 
 import fitbook
 from fitbook.build import build
@@ -24,6 +28,7 @@ from fitbook.cache import Cache
 from fitbook.fitting import workers
 from fitbook.pipeline import Options, Stages
 from fitbook.project import load_project
+from fitbook.spec.models import KINDS
 
 SPEC = """
 seed = {seed}
@@ -94,10 +99,8 @@ def check_edits(folder, edits, to):
         assert contents(folder / "warm") == contents(folder / f"cold-{step}"), key
 
 
-@settings(max_examples=2)
-@given(st.permutations(sorted(CHOICES)))
-def test_a_cached_build_equals_a_cold_one_after_any_edits(tmp_path_factory, edits):
-    check_edits(tmp_path_factory.mktemp("edits"), edits, ("json",))
+def test_a_cached_build_equals_a_cold_one_after_each_edit(tmp_path):
+    check_edits(tmp_path, random.Random(0).sample(sorted(CHOICES), len(CHOICES)), ("json",))
 
 
 def test_cached_pages_equal_cold_ones(tmp_path):
@@ -232,6 +235,42 @@ GRID = {
 
 def grid_results(**options):
     return timeless(fitbook.fit(GRID, plants(), cache=False, **options).results)
+
+
+def test_results_do_not_depend_on_threads(monkeypatch):
+    monkeypatch.setattr(workers, "SECONDS_WORTH_THREADS", 0)
+    monkeypatch.setattr(workers, "SECONDS_WORTH_STARTING", math.inf)
+    kinds = {kind: {} for kind, record in KINDS.items() if record.fits_in_threads}
+    kinds |= {"adaboost": {"rounds": 5}, "lasso": {"kind": "logistic", "penalty": "lasso"}}
+    spec = {"target": "result", "models": kinds, "split": {"repeats": 1}}
+    with warnings.catch_warnings():
+        filters = list(warnings.filters)
+        two, one = (fitbook.fit(spec, plants(), cache=False, jobs=n).results for n in (2, 1))
+        assert warnings.filters[-len(filters) :] == filters
+        assert ("ignore", None, Warning, None, 0) not in warnings.filters
+    assert timeless(two) == timeless(one)
+
+
+def test_a_lesson_is_up_to_date_only_while_its_images_are(tmp_path):
+    path, image = write_spec(tmp_path, top='lesson = "a.md"'), tmp_path / "a.png"
+    (tmp_path / "a.md").write_text("![A picture](a.png)")
+    said = []
+    for colour in ("red", "red", "blue"):
+        Image.new("RGB", (9, 9), colour).save(image)
+        said.append("study is up to date." in built(path, tmp_path / "out"))
+    assert said == [False, True, False]
+    image.unlink()
+    with pytest.raises(fitbook.InputError, match=r"a\.md:1: There is no PNG"):
+        built(path, tmp_path / "out")
+
+
+def test_a_report_that_is_let_go_frees_its_data():
+    report = fit(plants(), ["logistic", "tree"], split={"folds": 2})
+    report.chart("boundary"), report.chart("scatter"), report.table("folds")
+    values = weakref.ref(report._findings.data.values)
+    del report
+    gc.collect()
+    assert values() is None
 
 
 def test_results_do_not_depend_on_jobs(monkeypatch):

@@ -121,12 +121,14 @@ def test_check_counts_the_fits_and_makes_none(tmp_path, monkeypatch):
 
 def test_the_json_schema_takes_the_examples_and_refuses_a_typo():
     schema = json.loads(run("list", "--format", "schema").stdout)
+    jsonschema.Draft202012Validator.check_schema(schema)
+    validator = jsonschema.Draft202012Validator(schema)
     for path in (ROOT / "specs").glob("*.toml"):
         # JSON has no dates, so a schema sees TOML's as text.
         tables = json.loads(json.dumps(tomllib.loads(path.read_text("utf-8")), default=str))
-        jsonschema.validate(tables, schema)
+        validator.validate(tables)
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(tables | {"models": {"tree": {"max_dept": 2}}}, schema)
+        validator.validate(tables | {"models": {"tree": {"max_dept": 2}}})
 
 
 def test_the_reference_page_is_current():

@@ -105,7 +105,10 @@ def test_a_model_that_is_four_points_better_is_usually_named():
 def test_any_metric_can_find_the_better_model(metric, on):
     models = {"blind": {"kind": "logistic", "features": ["noise"]}, "logistic": {}}
     frame = plants(1500).assign(height=lambda f: f.height + 4 * (f.result == "rooted"))
-    spec = {"compare": {"metric": metric, "on": on}, "split": {"test": 0.4, "folds": 10}}
+    spec = {
+        "compare": {"metric": metric, "on": on},
+        "split": {"test": 0.4, "folds": 10, "repeats": 1},
+    }
     first = fit(frame, models, decision=COSTS | {"threshold": 0.5}, **spec).results["comparisons"][
         0
     ]

@@ -1,6 +1,7 @@
 """Lines whose tooltips follow the pointer, and the overlay of models' curves made of them.
 
 Each function's `name` is that of a selection, and so must be unique within the figure.
+Altair copies all of a chart to add anything to it, so layers stay in lists until all are there.
 """
 
 from collections.abc import Mapping, Sequence
@@ -44,12 +45,10 @@ def overlay(
     width: int = PLOT_WIDTH,
     under: Sequence[Plot] = (),
     over: Sequence[Plot] = (),
+    channels: Sequence[Any] = (),
     **properties: Any,
 ) -> Plot:
-    """A curve for each model, in its colour and dash. The recommended model's is heavier.
-
-    It takes the other layers and properties, as Altair copies all of a chart to add anything to it.
-    """
+    """A curve for each model, in its colour and dash. The recommended model's is heavier."""
     models = list(table.model.unique())
     widths = [3 if each == look.recommended else 1.5 for each in models]
     colour = look.model_colour(models).legend(legend)
@@ -64,11 +63,14 @@ def overlay(
     tooltip = [MODEL_TIP, *tooltip]
     if dots:
         table, shape = with_symbols(table, look)
-        layers = _dot_layers(table, x, y, colour, strokes, [shape], tooltip, name=name)
+        layers = dot_layers(table, x, y, colour, strokes, [shape], tooltip, name=name)
     else:
-        layers = _line_layers(table, x, y, colour, strokes, tooltip, name, width, ["model"], steps)
-    height = min(width, PLOT_HEIGHT)
-    return alt.layer(*under, *layers, *over, width=width, height=height, **properties)
+        layers = line_layers(
+            table, x, y, colour, strokes, tooltip, name=name, width=width, steps=steps
+        )
+    layers = [each.encode(*channels) for each in layers] if channels else layers
+    properties = {"width": width, "height": min(width, PLOT_HEIGHT)} | properties
+    return alt.layer(*under, *layers, *over, **properties)
 
 
 def with_symbols(table: pd.DataFrame, look: Look) -> tuple[pd.DataFrame, alt.Shape]:
@@ -114,22 +116,7 @@ def model_legend(
     return legend, text
 
 
-def joined_dots(
-    table: pd.DataFrame,
-    x: alt.X,
-    y: alt.Y,
-    colour: alt.Color,
-    strokes: Sequence[Any],
-    shapes: Sequence[Any],
-    tooltip: Sequence[alt.Tooltip],
-    *,
-    name: str,
-) -> Plot:
-    """Curves of a few points, in the table's order. `strokes` and `shapes` are more channels."""
-    return alt.layer(*_dot_layers(table, x, y, colour, strokes, shapes, tooltip, name=name))
-
-
-def _dot_layers(
+def dot_layers(
     table: pd.DataFrame,
     x: alt.X,
     y: alt.Y,
@@ -140,6 +127,7 @@ def _dot_layers(
     *,
     name: str,
 ) -> list[Plot]:
+    """Curves of a few points, in the table's order. `strokes` and `shapes` are more channels."""
     nearest = nearest_point(name)
     base = alt.Chart(table).encode(x, y, colour)
     dots = base.mark_point(filled=True, opacity=1).encode(
@@ -150,7 +138,7 @@ def _dot_layers(
     return [base.mark_line(order=False).encode(*strokes), dots.add_params(nearest)]
 
 
-def lines(
+def line_layers(
     table: pd.DataFrame,
     x: alt.X,
     y: alt.Y,
@@ -162,28 +150,13 @@ def lines(
     width: int,
     by: Sequence[str] = ("model",),
     steps: bool = False,
-) -> Plot:
+) -> list[Plot]:
     """Curves of many points, one for each value of the columns `by`, in the table's order.
 
     Unseen anchors lie evenly along each curve, and each stands for that curve's nearest point.
     Without them, the middle of a long straight stretch would answer with another curve's point.
     With `steps`, each height holds from the point before, or from 0.
     """
-    return alt.layer(*_line_layers(table, x, y, colour, strokes, tooltip, name, width, by, steps))
-
-
-def _line_layers(
-    table: pd.DataFrame,
-    x: alt.X,
-    y: alt.Y,
-    colour: alt.Color,
-    strokes: Sequence[Any],
-    tooltip: Sequence[alt.Tooltip],
-    name: str,
-    width: int,
-    by: Sequence[str],
-    steps: bool,
-) -> list[Plot]:
     fields = _fields(x, y)
     table = table.dropna(subset=fields)
     extent = (table[fields].max() - table[fields].min()).replace(0, 1).to_numpy(dtype=float)

@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from fitbook.charts.curves import category_axis, lines, text_tip
+from fitbook.charts.curves import category_axis, line_layers, text_tip
 from fitbook.charts.text import title, wrapped
 from fitbook.charts.theme import DASHES, INK
 
@@ -66,10 +66,11 @@ def densities(table: pd.DataFrame, frame: Frame) -> Any:
         alt.Tooltip("value:Q", title="Value", format=",.4~r"),
     ]
     name = f"density_{frame.number}"
-    curves = lines(
+    curves = line_layers(
         table, x, y, frame.colour, [dash], tooltip, name=name, width=frame.width, by=["group"]
     )
-    return frame.sized(alt.Chart(table).mark_area(opacity=0.18).encode(x, y, frame.colour) + curves)
+    area = alt.Chart(table).mark_area(opacity=0.18).encode(x, y, frame.colour)
+    return alt.layer(area, *curves, width=frame.width, height=HEIGHT)
 
 
 def share_bars(table: pd.DataFrame, frame: Frame) -> Any:

@@ -1,6 +1,7 @@
 """Partial dependence."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -10,8 +11,8 @@ from fitbook.charts.curves import (
     PLOT_WIDTH,
     Plot,
     category_axis,
-    joined_dots,
-    lines,
+    dot_layers,
+    line_layers,
     model_legend,
     overlay,
     panel_title,
@@ -34,13 +35,16 @@ def effects_by_feature(tables: Sequence[pd.DataFrame], measure: str, look: Look)
     for number, table in enumerate(tables):
         x, tooltip = _across(table, width)
         name, dots = f"effects_{number}", _has_dots(table)
-        panel = overlay(
-            table, look, x, y, tooltip, name=name, legend=legend, dots=dots, width=width
-        )
-        panels.append(panel if is_single else panel.properties(height=HEIGHT))
+        frame: dict[str, Any] = {"params": [text.param]} if is_single else {"height": HEIGHT}
+        panels.append(
+            overlay(
+                table, look, x, y, tooltip,
+                name=name, legend=legend, dots=dots, width=width, **frame,
+            )
+        )  # fmt: skip
     if is_single:
-        return panels[0].add_params(text)
-    return alt.concat(*panels, columns=columns, spacing=14).add_params(text)
+        return panels[0]
+    return alt.concat(*panels, columns=columns, spacing=14, params=[text.param])
 
 
 def effects_by_model(table: pd.DataFrame, look: Look) -> Plot:
@@ -55,14 +59,18 @@ def effects_by_model(table: pd.DataFrame, look: Look) -> Plot:
         tooltip = [MODEL_TIP, text_tip("class", "Class"), *tips]
         shape = look.class_shape("class")
         if _has_dots(own):
-            panel = joined_dots(own, x, y, colour, [], [shape], tooltip, name=name)
+            layers = dot_layers(own, x, y, colour, [], [shape], tooltip, name=name)
         else:
-            panel = lines(own, x, y, colour, [], tooltip, name=name, width=width, by=["class"])
+            layers = line_layers(
+                own, x, y, colour, [], tooltip, name=name, width=width, by=["class"]
+            )
             # A symbol at each curve's peak tells the classes apart in greyscale.
             peaks = own.sort_values("mean").dropna().drop_duplicates("class", keep="last")
             symbols = alt.Chart(peaks).mark_point(filled=True, size=60, opacity=1)
-            panel = symbols.encode(x, y, colour, shape) + panel
-        panels.append(panel.properties(width=width, height=HEIGHT, title=panel_title(model, width)))
+            layers.insert(0, symbols.encode(x, y, colour, shape))
+        panels.append(
+            alt.layer(*layers, width=width, height=HEIGHT, title=panel_title(model, width))
+        )
     return alt.concat(*panels, columns=columns, spacing=14)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from fitbook.charts.curves import (
     MODEL_TIP,
     PLOT_WIDTH,
-    lines,
+    line_layers,
     model_legend,
     overlay,
     panel_title,
@@ -64,8 +64,10 @@ def fitted_chart(
             if rates is not None:
                 flat = alt.Chart(rates[rates["class"] == of_class]).mark_rule(opacity=0.7)
                 under.append(flat.encode(y, colour, dash, tooltip=tooltip[1:]))
-            drawn = lines(own, x, y, colour, [dash], tips, name=name, width=width, by=["level"])
-            panel = alt.layer(*under, drawn, title=panel_title(model[0], width))
+            drawn = line_layers(
+                own, x, y, colour, [dash], tips, name=name, width=width, by=["level"]
+            )
+            panel = alt.layer(*under, *drawn, title=panel_title(model[0], width))
         panels.append(panel.properties(width=width, height=min(width, 250)))
     chart = panels[0] if len(panels) == 1 else alt.concat(*panels, columns=columns, spacing=14)
     return chart if by else chart.add_params(text)

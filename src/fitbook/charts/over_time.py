@@ -9,7 +9,7 @@ from fitbook.charts.curves import (
     PLOT_WIDTH,
     Plot,
     category_axis,
-    joined_dots,
+    dot_layers,
     model_legend,
     overlay,
     score_axis,
@@ -32,9 +32,11 @@ def period_scores_chart(
     y = score_axis("score", measure, _bulk(scores, "score"))
     legend, text = model_legend(models, name="periods", beside=True)
     tooltip = _tips("score", measure, ",.3~r")
-    dots = overlay(scores, look, x, y, tooltip, name="periods", legend=legend, dots=True)
     bars = _bars(scores, x, look.model_colour(models).legend(legend))
-    return (boundary + (bars + dots).encode(OFFSET)).properties(height=HEIGHT).add_params(text)
+    return overlay(
+        scores, look, x, y, tooltip, name="periods", legend=legend, dots=True,
+        under=[*boundary, bars], channels=[OFFSET], height=HEIGHT, params=[text.param],
+    )  # fmt: skip
 
 
 def prevalence_chart(shares: pd.DataFrame, periods: pd.DataFrame, look: Look) -> Plot:
@@ -50,12 +52,14 @@ def prevalence_chart(shares: pd.DataFrame, periods: pd.DataFrame, look: Look) ->
     colour = look.class_colour("class").legend(None if is_single else legend)
     shape = look.class_shape("class").legend(None if is_single else legend)
     tooltip = [text_tip("class", "Class"), *_tips("share", "Share", ".1%")]
-    dots = joined_dots(shares, x, y, colour, [], [shape], tooltip, name="prevalence")
-    chart = boundary + (_bars(shares, x, colour) + dots).encode(OFFSET)
-    return chart.properties(width=PLOT_WIDTH, height=HEIGHT).add_params(text)
+    dots = dot_layers(shares, x, y, colour, [], [shape], tooltip, name="prevalence")
+    layers = [*boundary, _bars(shares, x, colour), *(each.encode(OFFSET) for each in dots)]
+    return alt.layer(*layers, width=PLOT_WIDTH, height=HEIGHT, params=[text.param])
 
 
-def _along(table: pd.DataFrame, periods: pd.DataFrame, by: str) -> tuple[pd.DataFrame, alt.X, Plot]:
+def _along(
+    table: pd.DataFrame, periods: pd.DataFrame, by: str
+) -> tuple[pd.DataFrame, alt.X, list[Plot]]:
     """The table with a column `slot`, their axis, and a line where the test rows start.
 
     A period that the split cuts has two slots. `series` numbers the values of `by`.
@@ -71,7 +75,7 @@ def _along(table: pd.DataFrame, periods: pd.DataFrame, by: str) -> tuple[pd.Data
     start = alt.Chart(tested[:1]).encode(x.bandPosition(0))
     line = start.mark_rule(color=GREY, strokeDash=[5, 3], xOffset=-before)
     name = start.mark_text(align="left", dy=-8, color=GREY, text="Test rows").encode(y=alt.value(0))
-    return table.merge(periods, on=["period", "part"]), x, line + name
+    return table.merge(periods, on=["period", "part"]), x, [line, name]
 
 
 def _bulk(table: pd.DataFrame, field: str) -> pd.DataFrame:
@@ -84,7 +88,7 @@ def _bulk(table: pd.DataFrame, field: str) -> pd.DataFrame:
 
 def _bars(table: pd.DataFrame, x: alt.X, colour: alt.Color) -> Plot:
     bars = alt.Chart(table).mark_rule(opacity=0.45, strokeWidth=1.5, clip=True)
-    return bars.encode(x, colour, y="low:Q", y2="high:Q")
+    return bars.encode(x, colour, OFFSET, y="low:Q", y2="high:Q")
 
 
 def _tips(field: str, measure: str, digits: str) -> Sequence[alt.Tooltip]:

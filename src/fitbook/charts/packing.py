@@ -18,7 +18,7 @@ def vega_lite(chart: Any) -> str:
         spec = chart.to_dict(validate=False)  # The tests validate every chart.
     datasets = {name: _records(table) for name, table in tables.items()}
     spec = _printable(spec) | {"datasets": datasets, "config": CONFIG}
-    return json.dumps(spec, separators=(",", ":"), allow_nan=False)
+    return json.dumps(spec, separators=(",", ":"), allow_nan=False, default=np.generic.item)
 
 
 def _by_name(data: pd.DataFrame, tables: dict[str, pd.DataFrame]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from fitbook.charts.curves import category_axis, joined_dots, text_tip
+from fitbook.charts.curves import category_axis, dot_layers, text_tip
 from fitbook.charts.look import Look
 from fitbook.charts.text import title
 from fitbook.charts.theme import GREY, INK
@@ -36,10 +36,11 @@ def slider_chart(
     ]
     dash = dash.legend(title=None, symbolStrokeColor=INK, symbolSize=400)
     colour = look.model_colour([model], legend=False)
-    curves = joined_dots(long, x, y, colour, [dash], [], tooltip, name="slider")
+    curves = dot_layers(long, x, y, colour, [dash], [], tooltip, name="slider")
     here = alt.Chart(long).transform_filter(f"datum.position == {POSITION}")
-    beside = here.mark_rule(color=GREY, strokeWidth=14, opacity=0.1).encode(x) + curves
-    both = alt.concat(draw_map(POSITION), beside.properties(width=WIDTH, height=HEIGHT), columns=2)
+    band = here.mark_rule(color=GREY, strokeWidth=14, opacity=0.1).encode(x)
+    beside = alt.layer(band, *curves, width=WIDTH, height=HEIGHT)
+    both = alt.concat(draw_map(POSITION), beside, columns=2)
     apart: dict[str, Any]
     apart = dict.fromkeys(("color", "shape", "stroke", "strokeDash"), "independent")
     return both.resolve_scale(**apart).add_params(alt.param(POSITION, value=0, bind=slider))

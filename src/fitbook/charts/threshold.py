@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from fitbook.charts.curves import MODEL_TIP, Plot, lines, panel_title, text_tip
+from fitbook.charts.curves import MODEL_TIP, Plot, line_layers, panel_title, text_tip
 from fitbook.charts.look import Look
 from fitbook.charts.text import title
 from fitbook.charts.theme import INK, grid_shape
@@ -23,13 +23,13 @@ def threshold_chart(
 ) -> Plot:
     """`curves` has model, threshold, the four counts, precision, recall and perhaps cost."""
     columns, width = grid_shape(len(in_use), 3, margin=68, widest=480)
-    colour, panels = look.model_colour(list(in_use), legend=False), []
+    colour, panels, positions = look.model_colour(list(in_use), legend=False), [], []
     for number, (model, used) in enumerate(in_use.items()):
         name, curve = f"threshold_{number}", curves[curves.model == model]
         stops = _stops(curve, used)
         if sliders:
             slider = alt.binding_range(min=0, max=1, step=0.01, name=f"{title(model)}: threshold ")
-            position = alt.param(name, value=used, bind=slider)
+            positions.append(alt.param(name, value=used, bind=slider).param)
             here = alt.Chart(stops).transform_filter(f"datum.stop == round(100 * {name})")
         else:
             here = alt.Chart(stops[stops.threshold == used])
@@ -41,14 +41,13 @@ def threshold_chart(
             .mark_point(shape="triangle-down", filled=True, color=INK, size=70, opacity=1)
             .encode(X, y=alt.value(-4), tooltip=TIPS)
         )
-        panel: Plot = alt.layer(
-            rule, counts, _shares(curve, colour, name, width), marker
-        ).properties(width=width, height=110, title=panel_title(model, width))
+        layers = [rule, counts, *_shares(curve, colour, name, width), marker]
+        panel: Plot = alt.layer(*layers, width=width, height=110, title=panel_title(model, width))
         if "cost" in curve:
-            cost = rule + _cost(curve, curves.cost.max(), colour, name, width)
-            panel = alt.vconcat(panel, cost.properties(width=width, height=70), spacing=6)
-        panels.append(panel.add_params(position) if sliders else panel)
-    return alt.concat(*panels, columns=columns, spacing=14)
+            costs = _cost(curve, curves.cost.max(), colour, name, width)
+            panel = alt.vconcat(panel, alt.layer(rule, *costs, width=width, height=70), spacing=6)
+        panels.append(panel)
+    return alt.concat(*panels, columns=columns, spacing=14, params=positions or alt.Undefined)
 
 
 def _stops(curve: pd.DataFrame, used: float) -> pd.DataFrame:
@@ -64,7 +63,7 @@ def _stops(curve: pd.DataFrame, used: float) -> pd.DataFrame:
     return stops[["model", "threshold", "stop"]].assign(counts=counts)
 
 
-def _shares(curve: pd.DataFrame, colour: alt.Color, name: str, width: int) -> Plot:
+def _shares(curve: pd.DataFrame, colour: alt.Color, name: str, width: int) -> list[Plot]:
     shares = curve.rename(columns={"precision": "Precision", "recall": "Recall"}).melt(
         ["model", "threshold"], ["Precision", "Recall"], "measure", "share"
     )
@@ -79,11 +78,13 @@ def _shares(curve: pd.DataFrame, colour: alt.Color, name: str, width: int) -> Pl
         text_tip("measure", "Measure"),
         alt.Tooltip("share:Q", title="Share", format=".1%"),
     ]
-    return lines(shares, X, y, colour, [dash], tooltip, name=name, width=width, by=["measure"])
+    return line_layers(
+        shares, X, y, colour, [dash], tooltip, name=name, width=width, by=["measure"]
+    )
 
 
-def _cost(curve: pd.DataFrame, top: float, colour: alt.Color, name: str, width: int) -> Plot:
+def _cost(curve: pd.DataFrame, top: float, colour: alt.Color, name: str, width: int) -> list[Plot]:
     y = alt.Y("cost:Q", title="Cost per row", scale=alt.Scale(domain=[0, top or 1], nice=True))
     tooltip = [*TIPS, alt.Tooltip("cost:Q", title="Cost per row", format=",.4~r")]
     costs = curve[["model", "threshold", "cost"]]
-    return lines(costs, X, y, colour, [], tooltip, name=f"{name}_cost", width=width)
+    return line_layers(costs, X, y, colour, [], tooltip, name=f"{name}_cost", width=width)

@@ -1,5 +1,7 @@
 """Training and validation scores, against whatever was varied."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -7,7 +9,7 @@ from fitbook.charts.curves import (
     MODEL_TIP,
     Plot,
     category_axis,
-    joined_dots,
+    dot_layers,
     panel_title,
     ring,
     score_axis,
@@ -30,6 +32,7 @@ def validation_panel(
     tips: tuple[alt.Tooltip, str],
     *,
     name: str,
+    **properties: Any,
 ) -> Plot:
     """One model's `table` has model, x's field, training, validation and perhaps `chosen`.
 
@@ -48,10 +51,10 @@ def validation_panel(
         text_tip("part", "Scored on"),
         alt.Tooltip("score:Q", title=tips[1], format=",.4~r"),
     ]
-    chart = joined_dots(long, x, y, colour, [dash], [], tooltip, name=name)
+    layers = dot_layers(long, x, y, colour, [dash], [], tooltip, name=name)
     if "chosen" in table:
-        chart += ring(long[long.chosen & (long.part == "Validation")], x, y)
-    return chart.properties(height=HEIGHT)
+        layers.append(ring(long[long.chosen & (long.part == "Validation")], x, y))
+    return alt.layer(*layers, height=HEIGHT, **properties)
 
 
 def learning_chart(table: pd.DataFrame, measure: str, look: Look) -> Plot:
@@ -63,8 +66,15 @@ def learning_chart(table: pd.DataFrame, measure: str, look: Look) -> Plot:
     x = alt.X("rows:Q", title="Training rows", scale=scale, axis=alt.Axis(tickCount=width // 50))
     tips = alt.Tooltip("rows:Q", title="Training rows", format=","), measure
     panels = [
-        validation_panel(own, colour, x, y, tips, name=f"learning_{number}").properties(
-            width=width, title=panel_title(model, width)
+        validation_panel(
+            own,
+            colour,
+            x,
+            y,
+            tips,
+            name=f"learning_{number}",
+            width=width,
+            title=panel_title(model, width),
         )
         for number, (model, own) in enumerate(table.groupby("model", sort=False))
     ]
@@ -83,8 +93,10 @@ def tuning_chart(table: pd.DataFrame, measure: str, look: Look) -> Plot:
         x = x.axis(category_axis(values, width))
         tips = text_tip("value", title(setting)), measure
         heading = panel_title(model, width, f"chosen: {setting} = {own.value[own.chosen].iloc[0]}")
-        panel = validation_panel(own, colour, x, y, tips, name=f"tuning_{number}")
-        panels.append(panel.properties(width=width, title=heading))
+        name = f"tuning_{number}"
+        panels.append(
+            validation_panel(own, colour, x, y, tips, name=name, width=width, title=heading)
+        )
     return alt.concat(*panels, columns=columns, spacing=14)
 
 
@@ -96,13 +108,12 @@ def pruning_chart(table: pd.DataFrame, cheapest: pd.DataFrame, formula: str, loo
     x = alt.X("leaves:Q", title="Leaves", scale=scale, axis=alt.Axis(values=ticks, format=",d"))
     colour = look.model_colour(list(table.model.unique()), legend=False)
     leaves, y = alt.Tooltip("leaves:Q", title="Leaves"), score_axis("score", "Error", table[SCORES])
-    errors = validation_panel(table, colour, x, y, (leaves, "Error"), name="pruning_error")
+    errors = validation_panel(
+        table, colour, x, y, (leaves, "Error"), name="pruning_error", width=width, title="Error"
+    )
     y = score_axis("cost", "Cost", table.cost)
     tooltip = [MODEL_TIP, leaves, alt.Tooltip("cost:Q", title="Cost", format=",.4~r")]
-    costs = joined_dots(table, x, y, colour, [], [], tooltip, name="pruning_cost")
-    costs += ring(cheapest, x, y)
-    return alt.concat(
-        errors.properties(width=width, title="Error"),
-        costs.properties(width=width, height=HEIGHT, title=f"Cost: {formula}"),
-        columns=2,
-    )
+    costs = dot_layers(table, x, y, colour, [], [], tooltip, name="pruning_cost")
+    costs.append(ring(cheapest, x, y))
+    cost = alt.layer(*costs, width=width, height=HEIGHT, title=f"Cost: {formula}")
+    return alt.concat(errors, cost, columns=2)

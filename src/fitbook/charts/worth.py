@@ -22,8 +22,10 @@ def gains_chart(table: pd.DataFrame, scores: Mapping[str, str], look: Look) -> P
     legend, text = model_legend(list(scores), scores, name="gains", beside=True)
     origins = table.drop_duplicates("model").assign(share_taken=0.0, share_found=0.0)
     table = pd.concat([origins, table])
-    curves = overlay(table, look, x, y, tooltip, name="gains", legend=legend, dots=True)
-    return (guide([0, 1], [0, 1], x, y) + curves).add_params(text)
+    return overlay(
+        table, look, x, y, tooltip, name="gains", legend=legend, dots=True,
+        under=[guide([0, 1], [0, 1], x, y)], params=[text.param],
+    )  # fmt: skip
 
 
 def net_benefit_chart(curves: pd.DataFrame, treat_all: pd.DataFrame, look: Look) -> Plot:
@@ -39,7 +41,6 @@ def net_benefit_chart(curves: pd.DataFrame, treat_all: pd.DataFrame, look: Look)
     ]
     legend, text = model_legend(list(curves.model.unique()), name="net_benefit", beside=True)
     curves = curves.assign(drawn=curves.net_benefit.clip(lower=floor))
-    drawn = overlay(curves, look, x, y, tooltip, name="net_benefit", legend=legend)
     shown = treat_all[treat_all.net_benefit >= floor]
     spot = shown[shown.net_benefit >= 0].iloc[-1]
     policies = pd.DataFrame(
@@ -48,10 +49,20 @@ def net_benefit_chart(curves: pd.DataFrame, treat_all: pd.DataFrame, look: Look)
     # One name lies under the line at zero and the other over it, since the two may meet.
     under = alt.Chart(policies[:1]).mark_text(color=GREY, align="right", dy=12)
     over = alt.Chart(policies[1:]).mark_text(color=GREY, align="left", dx=4, dy=-9)
-    guides = alt.layer(
+    guides = (
         guide(list(shown.threshold), list(shown.net_benefit), x, y),
         guide([0, end], [0, 0], x, y),
         under.encode(x, y, text="policy:N"),
         over.encode(x, y, text="policy:N"),
     )
-    return (guides + drawn).add_params(text)
+    return overlay(
+        curves,
+        look,
+        x,
+        y,
+        tooltip,
+        name="net_benefit",
+        legend=legend,
+        under=guides,
+        params=[text.param],
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fitbook.arrays import Array, known_mean
-from fitbook.evaluate.study import Part, Study
+from fitbook.evaluate.study import Part, Study, remembered
 from fitbook.scoring.calibration import MEASURES, calibration
 from fitbook.scoring.intervals import score_interval, table_tests
 from fitbook.scoring.metrics import applies, confusions, from_counts, score
@@ -107,12 +107,14 @@ def common_metric(study: Study, models: list[str]) -> str:
     return "accuracy"
 
 
+@remembered
 def fold_scores(study: Study, name: str, metric: str) -> Array:
     """Lenient scores: leaving out the folds in which a model flags nothing would flatter it."""
     folds = scoring_folds(study, name, metric)[0]
     return np.array([score(metric, fold, lenient=True) for fold in folds])
 
 
+@remembered
 def scoring_folds(study: Study, name: str, metric: str) -> tuple[Sequence[Scored], float]:
     """The folds, and their held-out rows for each training row.
 

@@ -1,7 +1,9 @@
 """Every model's predictions, from which all scores derive."""
 
-from dataclasses import dataclass
-from typing import Literal
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar, cast
 
 from fitbook.dataset.records import Dataset
 from fitbook.scoring.scored import Predictions, Scored, pooled
@@ -9,6 +11,7 @@ from fitbook.spec.models import KINDS, Baseline
 from fitbook.spec.schema import Spec
 
 Part = Literal["test", "folds", "train"]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +19,7 @@ class Study:
     spec: Spec
     data: Dataset
     predictions: dict[str, Predictions]
+    memory: dict[Any, Any] = field(default_factory=dict, kw_only=True)  # For `remembered`.
 
     @property
     def baseline(self) -> str:
@@ -65,3 +69,16 @@ class Study:
         scored = own.test if part == "test" else own.train
         assert scored is not None
         return scored
+
+
+def remembered(function: Function) -> Function:
+    """As `functools.cache`, for a function of a study. What it keeps is freed with that study."""
+
+    @functools.wraps(function)
+    def recall(study: Study, *args: Any, **named: Any) -> Any:
+        key = function, args, *named.items()
+        if key not in study.memory:
+            study.memory[key] = function(study, *args, **named)
+        return study.memory[key]
+
+    return cast(Function, recall)

@@ -1,6 +1,5 @@
 """The axes of a map: a feature, a weighted sum of features, or the class."""
 
-import functools
 import math
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import numpy as np
 from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
 from fitbook.evaluate.privacy import round_least_positive, round_steps
-from fitbook.evaluate.study import Study
+from fitbook.evaluate.study import Study, remembered
 
 FEW_VALUES = 12
 
@@ -84,7 +83,7 @@ def class_axis(data: Dataset) -> Axis:
                 jitter=0.35)  # fmt: skip
 
 
-@functools.lru_cache(maxsize=16)  # Several views ask, and it sorts every row.
+@remembered  # Several views ask, and it sorts every row.
 def feature_axis(
     study: Study, index: int, limits: tuple[float, float] | None = None, *, is_log: bool = False
 ) -> Axis:
@@ -95,8 +94,10 @@ def feature_axis(
     column, truth = data.values[:, index], data.truth
     if study.spec.private:
         column = round_steps(data, index, 10)
-        if is_log and column[0] <= 0:
-            column[0] = min(round_least_positive(data, index), column[1] / 10)
+        if is_log and column[0] <= 0 < column[-1]:
+            column = np.array(
+                [min(round_least_positive(data, index), column[-1] / 100), column[-1]]
+            )
         truth = np.zeros(len(column), dtype=int)
     known = column > 0 if is_log else ~np.isnan(column)
     column, truth = column[known], truth[known]

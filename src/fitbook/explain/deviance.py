@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc
-from threadpoolctl import threadpool_limits
 
 from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
@@ -13,6 +12,7 @@ from fitbook.explain.coefficients import has_too_few_complete_rows, tabled_fit
 from fitbook.explain.names import product_names
 from fitbook.fitting.fitted import Fitted
 from fitbook.fitting.run import Run, has_classical_tests
+from fitbook.fitting.threads import thread_pools
 from fitbook.models.basis import orthogonal_basis
 from fitbook.models.newton import Optimum, maximise
 from fitbook.spec.models import Logistic
@@ -49,7 +49,8 @@ def deviance_steps(
         return []
     matrix, truth = fitted.training_rows(data)
     indicators = fitted.estimator.indicators(truth)
-    with threadpool_limits(1, "blas"):  # As in the fit: the same digits, and no idle spinning.
+    # As in the fit: the same digits, and no idle spinning.
+    with thread_pools().limit(limits=1, user_api="blas"):
         if drop_one:
             first, *others = _each_dropped(data, fitted, matrix, indicators)
             pairs = [(first, less) for less in others]

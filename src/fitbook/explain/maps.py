@@ -111,7 +111,6 @@ def typical_row(study: FittedStudy) -> Array:
     return np.array(row)
 
 
-@functools.lru_cache(maxsize=12)  # The boundaries and the probability maps ask for the same.
 def surface(fitted: Fitted, plane: Plane) -> Array:
     """The model's scores, by panel, grid row (bottom first), grid column and class."""
     values, spread = plane.grid_rows

@@ -1,12 +1,12 @@
 """The choice of a plane, by agreement: the share of rows whose prediction is the map's there."""
 
-import functools
 import itertools
 
 import numpy as np
 
 from fitbook.arrays import Array
 from fitbook.evaluate.association import most_telling, training_sample
+from fitbook.evaluate.study import remembered
 from fitbook.explain.axes import Axis, WeightedSum, bulk, class_axis, feature_axis
 from fitbook.explain.directions import components, discriminants
 from fitbook.explain.maps import Plane, design, predict, typical_row
@@ -100,7 +100,7 @@ def named_plane(
     return _plane_on(study, tuple(models), scales, tuple(hold.items()))
 
 
-@functools.lru_cache(maxsize=2)  # The boundaries and the probability maps ask for the same.
+@remembered  # The boundaries and the probability maps ask for the same.
 def _plane_on(
     study: FittedStudy,
     models: tuple[str, ...],
@@ -119,7 +119,7 @@ def telling_plane(study: FittedStudy) -> Plane:
     return fitter.plane(_in_order([first, *others[:1]]))
 
 
-@functools.lru_cache(maxsize=2)  # The boundaries and the probability maps ask for the same.
+@remembered  # The boundaries and the probability maps ask for the same.
 def best_plane(
     study: FittedStudy, models: tuple[str, ...], hold: tuple[tuple[str, str], ...], most_panels: int
 ) -> Plane:

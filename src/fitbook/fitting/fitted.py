@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import functools
 import time
 import warnings
 from dataclasses import dataclass, replace
@@ -11,13 +10,13 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from threadpoolctl import ThreadpoolController
 
 from fitbook.arrays import Array
 from fitbook.dataset.records import Dataset
 from fitbook.errors import FitbookError
 from fitbook.fitting.cutoffs import fixed_threshold
 from fitbook.fitting.job import Job
+from fitbook.fitting.threads import thread_pools
 from fitbook.models.base import has_converged
 from fitbook.models.calibrator import fit_calibrator
 from fitbook.models.decision import Decider
@@ -201,13 +200,7 @@ def _fit_params(pipeline: Any, data: Dataset, train: Array) -> dict[str, Array |
     return {"shares__groups": None if data.groups is None else data.groups[train]}
 
 
-def _thread_limit(settings: Model, rows: int) -> contextlib.AbstractContextManager[Any]:
+def _thread_limit(settings: Model, rows: int) -> Any:
     if isinstance(settings, GradientBoosting) and rows <= ROWS_WORTH_THREADS:
-        limit: contextlib.AbstractContextManager[Any] = _pools().limit(limits=1, user_api="openmp")
-        return limit
+        return thread_pools().limit(limits=1, user_api="openmp")
     return contextlib.nullcontext()
-
-
-@functools.cache
-def _pools() -> Any:
-    return ThreadpoolController()

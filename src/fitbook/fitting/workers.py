@@ -3,7 +3,6 @@
 import functools
 import importlib
 import os
-import sys
 import threading
 import time
 import warnings
@@ -13,11 +12,11 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import joblib
-from threadpoolctl import ThreadpoolController
 
 from fitbook.errors import FitbookError
 from fitbook.fitting.cluster import run_on_cluster
 from fitbook.fitting.job import Job
+from fitbook.fitting.threads import thread_pools
 from fitbook.progress import with_progress
 from fitbook.spec.models import Imported
 from fitbook.spec.rules import imported_packages
@@ -78,7 +77,7 @@ class Workers:
         # Each fit sets and restores these, which all threads share. Here they are restored last.
         with (
             warnings.catch_warnings(action="ignore"),
-            _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"),
+            thread_pools().limit(limits=1, user_api="blas"),
             ThreadPoolExecutor(self.cores) as pool,
         ):
             yield from pool.map(functools.partial(_alone, task, job=job), calls)
@@ -114,16 +113,10 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-@functools.lru_cache(maxsize=1)
-def _thread_pools(modules: int) -> Any:
-    """Finding them takes longer than a small fit, and only an import can add one."""
-    return ThreadpoolController()
-
-
 def _alone(task: Callable[..., Result], call: tuple[Any, ...], job: Job) -> Result:
     if isinstance(job.model, Imported):  # A limit reaches only the libraries that are loaded.
         importlib.import_module(job.model.estimator.rpartition(".")[0])
-    pools = _thread_pools(len(sys.modules))
+    pools = thread_pools()
     openmp = pools.select(user_api="openmp")
     threads = min([job.threads, *(pool["num_threads"] for pool in openmp.info())])
     # BLAS adds in another order on more threads, and results must not depend on --jobs.

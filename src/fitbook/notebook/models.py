@@ -1,6 +1,5 @@
 """A fitted model as the plainest scikit-learn that gives its predictions."""
 
-import functools
 import itertools
 import keyword
 import re
@@ -16,6 +15,7 @@ from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 
 from fitbook.arrays import Array
+from fitbook.evaluate.study import remembered
 from fitbook.fitting.fitted import Fitted
 from fitbook.fitting.study import FittedStudy
 from fitbook.models.decision import Decider
@@ -45,7 +45,7 @@ def class_order(study: FittedStudy) -> list[int]:
     return list(study.runs[study.baseline].final.decider.order)
 
 
-@functools.lru_cache(maxsize=32)
+@remembered
 def model_source(study: FittedStudy, name: str) -> str:
     fitted, source, own = study.runs[name].final, Source(), variable(study, name)
     lines = [f"{own} = {source.of(plainest(study, fitted))}"]

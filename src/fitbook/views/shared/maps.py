@@ -12,7 +12,7 @@ from fitbook.arrays import Array
 from fitbook.charts.plane import Canvas, Guide, Panel
 from fitbook.charts.slider import MAP_WIDTH, slider_chart
 from fitbook.dataset.resamples import stratified_sample
-from fitbook.evaluate.study import Part
+from fitbook.evaluate.study import Part, remembered
 from fitbook.explain.maps import Plane, borders, leads_of, predict, surface
 from fitbook.explain.parameters import support_rows
 from fitbook.explain.planes import best_plane, named_plane
@@ -290,7 +290,7 @@ def _leading(study: Findings, view: Map, names: list[str]) -> list[str]:
     return [name for name in names if name in best[:MOST_MODELS]]
 
 
-@functools.lru_cache(maxsize=12)  # The boundaries and the probability maps ask for the same.
+@remembered  # The boundaries and the probability maps ask for the same.
 def _final_map(study: Findings, plane: Plane, name: str, part: Part, most: int) -> ModelMap:
     return _model_map(study, plane, study.runs[name].final, study.scored(name, part), most)
 
