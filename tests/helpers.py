@@ -1,6 +1,8 @@
+import contextlib
 import json
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -44,6 +46,15 @@ def plants(rows=160, classes=("failed", "rooted"), seed=0):
 def fit(frame=None, models=("logistic",), **spec):
     models = models if isinstance(models, dict) else {name: {} for name in models}
     return fitbook.fit({"target": "result", "models": models} | NO_FOLDS | spec, frame, cache=False)
+
+
+def fit_example(name):
+    """As shipped, but with its folds drawn once."""
+    with contextlib.chdir(ROOT / "specs"):
+        spec = tomllib.loads(Path(f"{name}.toml").read_text("utf-8"))
+        if any(model.get("kind") != "predictions" for model in spec["models"].values()):
+            spec["split"] = spec.get("split", {}) | {"repeats": 1}
+        return fitbook.fit(spec)
 
 
 def refusal(frame=None, models=("logistic",), **spec):

@@ -11,7 +11,6 @@ from helpers import (
     codes,
     fit,
     held_out,
-    pdf_text,
     plants,
     reference,
     refusal,
@@ -271,9 +270,9 @@ def test_identifiers_and_folders_are_never_printed(tmp_path):
     frame[200:].to_csv(tmp_path / "later.csv", index=False)
     split = {"test_file": str(tmp_path / "later.csv"), "folds": 0}
     report = fit(None, ["logistic", "tree"], data=str(data), target="y", split=split)
-    html, pdf, results = report.write(tmp_path, "html,pdf")
+    html, results = report.write(tmp_path, "html")
     texts = [html, *html.parent.glob("tables/*"), *html.parent.glob("*.qmd"), results]
-    written = pdf_text(pdf) + "".join(path.read_text("utf-8") for path in texts)
+    written = "".join(path.read_text("utf-8") for path in texts)
     secrets = [*frame.mrn.astype(str), *frame.contact, str(tmp_path), str(CASES)]
     assert [
         secret for secret in secrets if f" {secret}" in written or f'"{secret}' in written

@@ -66,7 +66,7 @@ def test_weighting_a_class_finds_more_of_it(kind):
 @given(st.permutations(["x", "10", "2", "Z"]), st.sampled_from(CLASSES), st.integers(0, 99))
 def test_renaming_labels_changes_no_score(names, classes, seed):
     frame = plants(90, classes, seed).round()
-    spec = {"seed": seed, "split": {"folds": 2}}
+    spec = {"seed": seed, "split": {"folds": 2, "repeats": 1}}
     before = fit(frame, EVERY_KIND, **spec).results["models"]
     frame["result"] = frame.result.map(dict(zip(classes, names, strict=False)))
     for name, model in fit(frame, EVERY_KIND, **spec).results["models"].items():

@@ -16,6 +16,7 @@ from helpers import (
     ROOT,
     enliven,
     fit,
+    fit_example,
     pdf_text,
     plants,
     render_blocks,
@@ -26,7 +27,6 @@ from helpers import (
 from PIL import Image
 from pypdf import PdfReader
 
-import fitbook
 from fitbook.document import Bullets, Figure, Heading, Highlight, Swatch, Table, Text
 from fitbook.render.finding import find_quarto
 from fitbook.words import printable
@@ -36,7 +36,7 @@ REPORTS = ["titanic", "pumps", "loans", "challengers", "churn"]
 
 @pytest.mark.parametrize("name", REPORTS)
 def test_an_example_builds_and_reads_well(name, tmp_path, request):
-    html, pdf, _ = fitbook.fit(ROOT / "specs" / f"{name}.toml").write(tmp_path, "html,pdf")
+    html, pdf, _ = fit_example(name).write(tmp_path, "html,pdf")
     text = pdf_text(pdf)
     assert re.search(r"Figure 1\. .*1 of \d+\b", text)
     assert "Table 1. " in text
@@ -55,7 +55,7 @@ def test_an_example_builds_and_reads_well(name, tmp_path, request):
 
 @pytest.mark.parametrize("name", ["speed", "iris", "penguins"])
 def test_a_small_example_has_a_verdict_and_tables(name, tmp_path):
-    report = fitbook.fit(ROOT / "specs" / f"{name}.toml")
+    report = fit_example(name)
     (results,) = report.write(tmp_path, "json")
     assert report.results["verdict"]["recommended"] in report.results["models"]
     assert len(list(results.parent.glob("tables/*.csv"))) >= 5
@@ -141,11 +141,17 @@ def test_any_text_comes_out_unchanged_in_every_kind_of_block(browser, tmp_path_f
         assert [squeezed(alt).replace("\u2060", "") for alt in found] == list(map(squeezed, texts))
 
 
-@pytest.mark.parametrize(("first", "printed_as"), [(0, "pdf"), (22, "docx"), (31, "pdf")])
-def test_awkward_names_and_labels_stay_text_in_a_report(browser, tmp_path, first, printed_as):
+@pytest.mark.parametrize(
+    ("names", "printed_as"),
+    [
+        ([AWKWARD[n] for n in (0, 31, 24, 3, 5, 33)], "pdf"),
+        ([AWKWARD[n] for n in (23, 25, 2, 26, 36, 1)], "docx"),
+    ],
+)
+def test_awkward_names_and_labels_stay_text_in_a_report(browser, tmp_path, names, printed_as):
     names = [
         name if n < 3 else f"{name} {'xyz'[n - 3]}" if len(name) < 3 else name
-        for n, name in enumerate(AWKWARD[first : first + 6])
+        for n, name in enumerate(names)
     ]
     frame = plants(classes=names[3:5])[["height", "soil", "result"]].replace("clay", names[5])
     frame.columns = names[:3]

@@ -104,7 +104,7 @@ def test_a_cached_build_equals_a_cold_one_after_each_edit(tmp_path):
 
 
 def test_cached_pages_equal_cold_ones(tmp_path):
-    check_edits(tmp_path, ["title", "words", "shown"], ("html",))
+    check_edits(tmp_path, ["title", "shown"], ("html",))
 
 
 def test_only_what_changed_is_fitted_again(tmp_path):

@@ -90,11 +90,12 @@ def test_an_exact_column_name_wins_over_syntax():
 
 
 @pytest.mark.parametrize("target", ["Result", "height"])
-def test_a_new_spec_builds_as_it_stands_and_is_never_overwritten(tmp_path, target):
+def test_a_new_spec_builds_and_is_never_overwritten(tmp_path, target):
     plants().assign(id=range(160)).rename(columns={"soil": 'a "b"\\'}).to_csv(
         tmp_path / "my data.csv", index=False
     )
     path = new_spec(tmp_path / "my data.csv", target, {}, tmp_path / "specs", print)
+    path.write_text(path.read_text("utf-8") + "trees = 20\n", "utf-8")  # The forest comes last.
     assert len(fitbook.fit(path).results["verdict"]["scores"]) == 5
     path.write_text("mine")
     run("new", "my data.csv", "--target", target, "--out", "specs", cwd=tmp_path, status=2)

@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, codes, fit, plants, scored
+from helpers import codes, fit, fit_example, plants, scored
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn import metrics as theirs
 
-import fitbook
 from bench.false_wins import CASES, rates
 from fitbook.evaluate.notes import CAUTIONS
 from fitbook.scoring import paired
@@ -145,7 +144,7 @@ def test_copies_across_a_picked_split_get_a_caution():
 
 @pytest.mark.parametrize("name", ["titanic", "penguins"])
 def test_tidy_data_gets_no_caution(name):
-    assert codes(fitbook.fit(ROOT / "specs" / f"{name}.toml")).isdisjoint(CAUTIONS)
+    assert codes(fit_example(name)).isdisjoint(CAUTIONS)
 
 
 @pytest.mark.parametrize(
