@@ -2,14 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: report test lint bench docs
+.PHONY: report test test-shipped lint bench docs
 
 report: $(READY)
 	$(BIN)/fitbook build specs/*.toml --to html,pdf --key
 
 test: lint
 	$(BIN)/fitbook setup
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not shipped"
+
+test-shipped: $(READY)
+	$(BIN)/fitbook setup
+	$(BIN)/pytest -n auto --dist worksteal -m shipped
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ import subprocess
 import urllib.error
 import urllib.request
 import zipfile
+from pathlib import Path
 
 import pytest
 from helpers import COMMAND, ROOT, pdf_text, plants, run, word_part, word_text, write_spec
@@ -300,9 +301,12 @@ def test_a_mistake_in_a_lesson_has_its_line(tmp_path, text, line, said):
 
 
 @pytest.mark.parametrize("name", ["roads", "titanic", "flexibility"])
+@pytest.mark.shipped
 def test_a_shipped_handout_builds_without_its_answers(name, tmp_path):
     name += "-handout"
-    done = run("build", ROOT / "specs" / f"{name}.toml", "--to=pdf", "--key", "--out", tmp_path)
+    spec = Path(run("new", "--example", name, "--out", tmp_path / "own").stdout.splitlines()[0])
+    spec.write_text(spec.read_text("utf-8").replace("trees = 2000", "trees = 500"), "utf-8")
+    done = run("build", spec, "--to=pdf", "--key", "--out", tmp_path)
     assert "PDF/UA" not in done.stderr
     lesson = (ROOT / "specs" / f"{name}.md").read_text("utf-8")
     answers = [

@@ -123,6 +123,7 @@ def test_students_get_no_model_that_is_an_answer(tmp_path):
     assert "#" not in cells_of(notebook, "markdown")
 
 
+@pytest.mark.shipped
 def test_the_perceptron_that_the_roads_handout_writes_out_is_the_one_it_scores(
     tmp_path, monkeypatch, capsys
 ):

@@ -35,6 +35,7 @@ REPORTS = ["titanic", "pumps", "loans", "challengers", "churn"]
 
 
 @pytest.mark.parametrize("name", REPORTS)
+@pytest.mark.shipped
 def test_an_example_builds_and_reads_well(name, tmp_path, request):
     html, pdf, _ = fit_example(name).write(tmp_path, "html,pdf")
     text = pdf_text(pdf)
@@ -54,6 +55,7 @@ def test_an_example_builds_and_reads_well(name, tmp_path, request):
 
 
 @pytest.mark.parametrize("name", ["speed", "iris", "penguins"])
+@pytest.mark.shipped
 def test_a_small_example_has_a_verdict_and_tables(name, tmp_path):
     report = fit_example(name)
     (results,) = report.write(tmp_path, "json")
@@ -184,6 +186,7 @@ def test_awkward_names_and_labels_stay_text_in_a_report(browser, tmp_path, names
         ] == []
 
 
+@pytest.mark.shipped
 def test_a_wheel_builds_every_format_outside_the_checkout(tmp_path):
 
     pip = [

@@ -221,6 +221,7 @@ def fresh_machine(tmp_path):
     return env | {"FITBOOK_CACHE": str(tmp_path / "cache"), "PATH": f"{old.parent}:{env['PATH']}"}
 
 
+@pytest.mark.shipped
 def test_quarto_is_installed_once_despite_a_broken_start_and_a_rival(tmp_path):
     env = fresh_machine(tmp_path) | {"XDG_CACHE_HOME": str(tmp_path / "elsewhere")}
     (tmp_path / "cache" / "quarto-1.9" / "bin").mkdir(parents=True)

@@ -143,6 +143,7 @@ def test_copies_across_a_picked_split_get_a_caution():
 
 
 @pytest.mark.parametrize("name", ["titanic", "penguins"])
+@pytest.mark.shipped
 def test_tidy_data_gets_no_caution(name):
     assert codes(fit_example(name)).isdisjoint(CAUTIONS)
 

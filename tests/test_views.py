@@ -34,7 +34,7 @@ NEEDS = {
     "scatter": {"shade": "gap"},
     "bootstrap": {"resamples": 20},
 }
-SLOWEST = ("effects", "threshold", "learning_curve")
+SLOWEST = ("effects", "threshold", "learning_curve", "coefficients", "importance", "probability")
 NO_CHART = (
     "summary",
     "scores",
