@@ -60,7 +60,8 @@ class Plane:
 
     def rows_at(self, positions: Array) -> Array:
         values = np.tile(self.held, (len(positions), 1))
-        values[:, self.followers] = design(self.axes, positions) @ self.slopes
+        if self.followers:
+            values[:, self.followers] = design(self.axes, positions) @ self.slopes
         for axis, column in zip(self.axes, positions.T, strict=True):
             if axis.feature is not None:
                 values[:, axis.feature] = column

@@ -47,10 +47,10 @@ class PlaneFitter:
         followers = [index for index in self.numbers if all(a.feature != index for a in axes)]
         positions = np.column_stack([axis.coordinates(data, self.rows) for axis in axes])
         known = ~np.isnan(positions).any(axis=1)
-        if not known.any():
-            followers = []
+        if not followers or not known.any():
+            return Plane(x, y, split, self.held, [], np.zeros((0, 0)))
         for column, axis in zip(positions.T, axes, strict=True):
-            if not axis.levels and known.any():
+            if not axis.levels:
                 column[known] = _without_wild_values(column[known])
         slopes = np.linalg.lstsq(
             design(axes, positions[known]), self.values[known][:, followers], rcond=None

@@ -1,7 +1,7 @@
 """Filled columns as a model matrix: indicators for levels, powers, products and scaling."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
@@ -101,10 +101,11 @@ class Encoder(TransformerMixin, Estimator):  # type: ignore[misc]
 
     def _expanded(self, inputs: Array) -> Array:
         matrix = np.empty((len(inputs), len(self.columns_)), order="F")
+        has_gaps = {column: np.isnan(inputs[:, column]).any() for column in self.categories}
         for index, (first, *others) in enumerate(self.columns_):
-            matrix[:, index] = _evaluate(first, inputs)
+            matrix[:, index] = _evaluate(first, inputs, has_gaps)
             for factor in others:
-                matrix[:, index] *= _evaluate(factor, inputs)
+                matrix[:, index] *= _evaluate(factor, inputs, has_gaps)
         return matrix
 
     def _learn_standard_units(self, matrix: Array) -> None:
@@ -115,14 +116,17 @@ class Encoder(TransformerMixin, Estimator):  # type: ignore[misc]
 
     def _learn_steps(self, matrix: Array) -> None:
         for index, column in enumerate(matrix.T):
+            if self.columns_[index][0].level is not None:
+                continue
             distinct = np.unique(column[~np.isnan(column)])
-            if self.columns_[index][0].level is None and len(distinct) > 1:
+            if len(distinct) > 1:
                 self.centre_[index] = distinct[len(distinct) // 2]
                 self.spread_[index] = max(np.median(np.diff(distinct)), np.ptp(distinct) * 1e-12)
 
 
-def _evaluate(factor: Factor, inputs: Array) -> Array:
+def _evaluate(factor: Factor, inputs: Array, has_gaps: Mapping[int, Any]) -> Array:
     column = inputs[:, factor.column]
     if factor.level is not None:
-        return np.where(np.isnan(column), np.nan, column == factor.level)
+        is_level: Array = column == factor.level
+        return np.where(np.isnan(column), np.nan, is_level) if has_gaps[factor.column] else is_level
     return column if factor.power == 1 else column**factor.power
