@@ -107,6 +107,14 @@ def test_a_copied_example_has_all_that_it_needs(tmp_path, name):
     assert "Fits" in plan(Stages(fitbook.load(copy_example(name, tmp_path)[0])))
 
 
+def test_a_column_found_only_in_the_test_file_is_accounted_for(tmp_path):
+    plants(40, seed=1).assign(batch=1).to_csv(tmp_path / "later.csv", index=False)
+    path = write_spec(tmp_path, '[split]\ntest_file = "later.csv"\nfolds = 0\n[models.lda]')
+    said = 'Left out "batch", found only in later.csv.'
+    assert said in plan(Stages(fitbook.load(path)))
+    assert said in str(fitbook.fit(path)._blocks("data", {}))
+
+
 def test_check_counts_the_fits_and_makes_none(tmp_path, monkeypatch):
     text = "[split]\nfolds = 3\n[decision]\nthreshold = 'tuned'\n"
     path = write_spec(tmp_path, text + "[models.tree]\ntune.max_depth = [1, 2]\n[models.lda]")

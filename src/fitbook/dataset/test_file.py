@@ -88,7 +88,7 @@ def _stacked(first: Sheet, second: Sheet, asked: Requests) -> Sheet:
     notes = [note for note in (*first.notes, *second.notes) if note.code != "sheet-unused"]
     if extra := [quoted(n) for p, n in enumerate(second.names) if p not in indices]:
         message = f"Left out {listing(extra)}, found only in {second.source}."
-        notes.append(Note("column-left-out", message))
+        notes.append(Note("test-column-unused", message))
     return replace(
         first,
         source=f"{first.source} and {second.source}",

@@ -66,7 +66,7 @@ def _notes(study: Findings) -> list[str]:
     )
     kinds: dict[str, list[str]] = {}
     for note in study.notes:
-        if note.code not in elsewhere or "found only" in note.message:
+        if note.code not in elsewhere:
             kinds.setdefault(note.code, []).append(note.message)
     return [bullet for messages in kinds.values() for bullet in _bullets(messages)]
 
