@@ -188,7 +188,7 @@ def corners():
     ):
         whole = cold(spec_for("whole", frame, models))
         plain = cold(spec_for("plain", frame, models, 'view = [{ show = "scores" }]'))
-        row(f"Default report, {case}", *medians(whole, plain, rounds=1), "`scores` alone", "2")
+        row(f"Default report, {case}", *medians(whole, plain), "`scores` alone", "2")
 
     ten = spec_for("ten", table(2000, 100, 10, seed=3), TEN, "[split]\nfolds = 3\nrepeats = 1")
     print(f"| Ten models, ten classes, 100 features | {cold(ten, '--to=pdf')():.2f} | | | |")
