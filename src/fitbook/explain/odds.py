@@ -44,7 +44,7 @@ def coefficient_table(data: Dataset, fitted: Fitted, summary: Summary) -> pd.Dat
         strength = strength.mask(table.separated, np.inf)
     else:
         truth = data.truth[rows]
-        alone = np.concatenate([[0, *_score_tests(matrix, truth == each)] for each in classes])
+        alone = np.concatenate([[0, *_score_tests(matrix, spread, truth == k)] for k in classes])
         strength = table.statistic.fillna(pd.Series(alone)).abs()
     is_aliased = table.estimate.isna() & ~table.separated
     return table.assign(strength=strength.mask(is_aliased | (table.term == INTERCEPT), 0).fillna(0))
@@ -71,7 +71,7 @@ def _is_whole(column: Array) -> bool:
     return all(np.abs(part - part.round()).max() <= 1e-6 for part in (column[:100], column))
 
 
-def _score_tests(matrix: Array, outcome: Array) -> Array:
+def _score_tests(matrix: Array, spread: Array, outcome: Array) -> Array:
     """Each column's correlation with the outcome, as a z statistic."""
     covariance = (outcome - outcome.mean()) @ matrix / len(outcome)
-    return np.asarray(ratio(covariance, matrix.std(axis=0) * outcome.std()) * len(outcome) ** 0.5)
+    return np.asarray(ratio(covariance, spread * outcome.std()) * len(outcome) ** 0.5)
